@@ -1,0 +1,1 @@
+"""Inter-annotator agreement on structured linguistic annotation."""

@@ -1,0 +1,98 @@
+"""A file's bytes, text or JSON, within the limits on size and nesting."""
+
+import codecs
+import gzip
+import io
+import os
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from accordant.problems import InputError, refusal
+
+MB = 1 << 20
+MAX_DOCUMENT_BYTES = 64 * MB  # a file that holds one document
+MAX_FILE_BYTES = 2048 * MB  # a file that holds a corpus, packed or unpacked
+MAX_PACKING_RATIO = 200  # annotation packs about 5 to 40 times; a bomb, 1,000 times
+MAX_NESTING = 100_000
+
+
+def too_large(path: Path, limit: int, what: str = "the file is larger than") -> InputError:
+    return refusal(f"{what} the limit of {limit // MB:,} MB", "Check that it is the right file, or split it", path)
+
+
+def unpacked_limit(packed_size: int, limit: int = MAX_FILE_BYTES) -> int:
+    return min(limit, max(MAX_DOCUMENT_BYTES, MAX_PACKING_RATIO * packed_size))
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The content of `path`, unpacked if its name ends in `.gz`."""
+    try:
+        with path.open("rb", buffering=0) as file:
+            size = os.fstat(file.fileno()).st_size
+            # A pipe or a device states no size, so only a bounded read can hold it to the limit.
+            content = file.read() if 0 < size <= limit else b"" if size else _bounded(file, limit)
+    except OSError as error:
+        raise refusal(f"the file cannot be read ({error.strerror})", "Check its path and permissions", path) from None
+    if max(size, len(content)) > limit:
+        raise too_large(path, limit)
+    return _unpack(content, path, unpacked_limit(len(content), limit)) if path.name.endswith(".gz") else content
+
+
+def _bounded(stream: io.RawIOBase | gzip.GzipFile, limit: int) -> bytes:
+    content = io.BytesIO()
+    while content.tell() <= limit and (block := stream.read(MB)):
+        content.write(block)
+    return content.getvalue()
+
+
+def _unpack(packed: bytes, path: Path, limit: int) -> bytes:
+    try:
+        content = _bounded(gzip.GzipFile(fileobj=io.BytesIO(packed)), limit)
+    except (OSError, EOFError, zlib.error) as error:
+        raise refusal(f"the file is not valid gzip ({error})", "Copy or compress it again", path) from None
+    if len(content) > limit:
+        raise too_large(path, limit, "the file unpacks to more than")
+    return content
+
+
+def decode(content: bytes, path: Path, encoding: str = "utf-8") -> str:
+    """Text without a byte order mark. Line ends stay as they are, since offsets may count them."""
+    try:
+        return codecs.decode(content, encoding).removeprefix("\ufeff")
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        remedy = "Save it as UTF-8, or name its encoding with --encoding (such as cp1252 or utf-16)"
+        raise refusal(f"the file is not {encoding} text", remedy, path, f"line {line}") from None
+
+
+def read_text(path: Path, encoding: str = "utf-8", limit: int = MAX_FILE_BYTES) -> str:
+    return decode(read_bytes(path, limit), path, encoding)
+
+
+def lines_of(text: str) -> list[str]:
+    """Lines ended by LF, CRLF or CR. `str.splitlines` would also cut at characters that are part of a text."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
+    """Parsed JSON. The parser refuses nesting deeper than 1,024."""
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        place = f"line {first_line + error.lineno - 1}"
+        raise refusal(f"this is not valid JSON ({error.msg})", "Export the file again", path, place) from None
+
+
+def read_json(path: Path, encoding: str = "utf-8") -> Any:
+    return parse_json(read_text(path, encoding), path)
+
+
+def read_json_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, Any]]:
+    """Each record with its line number."""
+    for number, line in enumerate(lines_of(read_text(path, encoding)), 1):
+        if line.strip():
+            yield number, parse_json(line, path, number)

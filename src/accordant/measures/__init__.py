@@ -1,0 +1,1 @@
+"""One package a task: model to tallies and disagreements."""

@@ -1,0 +1,1 @@
+"""A Result as terminal text, JSON, tables or HTML. Computes nothing."""

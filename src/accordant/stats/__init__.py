@@ -1,0 +1,1 @@
+"""Scores, distances, coefficients, intervals and reading scales. No linguistics, no files."""
