@@ -1,1 +1,63 @@
-"""Inter-annotator agreement on structured linguistic annotation."""
+"""Inter-annotator agreement on structured linguistic annotation.
+
+The public names load on first use, so that importing the package costs nothing.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from accordant.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from accordant.model.discourse import DiscourseTree as DiscourseTree
+    from accordant.model.segmentation import Segmentation as Segmentation
+    from accordant.problems import InputError as InputError
+    from accordant.problems import Problem as Problem
+    from accordant.result.disagreements import Disagreement as Disagreement
+    from accordant.stats.score import Score as Score
+    from accordant.tasks.check import check as check
+    from accordant.tasks.compare import compare as compare
+    from accordant.tasks.label_coefficients import cohen_kappa as cohen_kappa
+    from accordant.tasks.label_coefficients import fleiss_kappa as fleiss_kappa
+    from accordant.tasks.label_coefficients import krippendorff_alpha as krippendorff_alpha
+    from accordant.tasks.labels import labels as labels
+    from accordant.tasks.result import Result as Result
+    from accordant.tasks.rst import rst as rst
+    from accordant.tasks.segments import segments as segments
+    from accordant.tasks.spans import spans as spans
+    from accordant.tasks.syntax import syntax as syntax
+    from accordant.tasks.treebank import treebank as treebank
+
+_MODULE_OF = {
+    "DiscourseTree": "model.discourse",
+    "Segmentation": "model.segmentation",
+    "InputError": "problems",
+    "Problem": "problems",
+    "Disagreement": "result.disagreements",
+    "Score": "stats.score",
+    "check": "tasks.check",
+    "compare": "tasks.compare",
+    "cohen_kappa": "tasks.label_coefficients",
+    "fleiss_kappa": "tasks.label_coefficients",
+    "krippendorff_alpha": "tasks.label_coefficients",
+    "labels": "tasks.labels",
+    "Result": "tasks.result",
+    "rst": "tasks.rst",
+    "segments": "tasks.segments",
+    "spans": "tasks.spans",
+    "syntax": "tasks.syntax",
+    "treebank": "tasks.treebank",
+}
+__all__ = list(_MODULE_OF)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'accordant' has no attribute {name!r}")
+        globals()[name] = getattr(importlib.import_module(f"accordant.{_MODULE_OF[name]}"), name)
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -17,7 +17,7 @@ MB = 1 << 20
 MAX_DOCUMENT_BYTES = 64 * MB  # a file that holds one document
 MAX_FILE_BYTES = 2048 * MB  # a file that holds a corpus, packed or unpacked
 MAX_PACKING_RATIO = 200  # annotation packs about 5 to 40 times; a bomb, 1,000 times
-MAX_NESTING = 100_000
+MAX_NESTING = 100_000  # of brackets; ten times the deepest tree that we test
 
 
 def too_large(path: Path, limit: int, what: str = "the file is larger than") -> InputError:

@@ -1,0 +1,105 @@
+"""Find each coder's documents, and pair them by name."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from accordant.corpus.coders import Coder, printable
+from accordant.problems import InputError, Problem, refusal, some
+from accordant.result.agreement import Excluded
+
+
+class Document(NamedTuple):
+    name: str
+    versions: Mapping[int, Any]  # by rising coder number: a Path, or annotation in memory
+
+
+@dataclass(frozen=True)
+class Pairing:
+    documents: Sequence[Document]  # those that two coders or more did, sorted by name
+    excluded: Sequence[Excluded]
+
+
+def files_under(folder: Path, suffixes: Collection[str]) -> Iterator[tuple[str, Path]]:
+    """The visible files of the given kinds, each with its relative path less the extension."""
+
+    def unreadable(error: OSError) -> None:
+        raise refusal(f"the folder cannot be read ({error.strerror})", "Check its permissions", error.filename)
+
+    visited = set()
+    for directory, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):
+        real = os.path.realpath(directory)
+        if real in visited:  # a link back into the folder
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(filter(_visible, folders))
+        parent = Path(directory)
+        prefix = "".join(f"{part}/" for part in parent.relative_to(folder).parts)
+        for file in sorted(filter(_visible, files)):
+            stem, dot, suffix = file.rpartition(".")
+            if dot + suffix.lower() in suffixes:
+                yield document_name(prefix + stem), parent / file
+
+
+def document_name(name: str) -> str:
+    return unicodedata.normalize("NFC", printable(name))  # macOS saves names decomposed
+
+
+def _visible(name: str) -> bool:
+    return not name.startswith((".", "~$", "__MACOSX"))
+
+
+def find_documents(coder: Coder, suffixes: Collection[str]) -> dict[str, Any]:
+    """A coder's documents by name. A list in memory is numbered from 1, and a lone document is called 1."""
+    source = coder.source
+    if isinstance(source, Mapping):
+        return {document_name(str(name)): version for name, version in source.items()}
+    if not isinstance(source, Path):
+        return {str(at): each for at, each in enumerate(source if isinstance(source, list | tuple) else [source], 1)}
+    kinds = ", ".join(sorted(suffixes))
+    if not source.is_dir():
+        if source.suffix.lower() not in suffixes:
+            raise refusal("this command does not read files of this kind", f"Give a folder, or one of {kinds}", source)
+        return {document_name(source.stem): source.absolute()}
+    found: dict[str, Path] = {}
+    problems = []
+    for name, path in files_under(source.absolute(), suffixes):
+        if found.setdefault(name, path) is not path:
+            problems.append(Problem(f"{found[name].name} is the same document", "Keep one of the two", str(path)))
+    if problems:
+        raise InputError(problems)
+    if not found:
+        raise refusal(f"the folder has no {kinds} file", "Check the path, and that this is the right command", source)
+    return found
+
+
+def pair_documents(coders: Sequence[Coder], found: Sequence[Mapping[str, Any]]) -> Pairing:
+    """Match what `find_documents` or a reader found for each coder. Single files pair whatever their names."""
+    single_files = all(isinstance(coder.source, Path) and not coder.source.is_dir() for coder in coders)
+    if single_files and all(len(documents) == 1 for documents in found):
+        name = min(name for documents in found for name in documents)
+        found = [{name: next(iter(documents.values()))} for documents in found]
+    return pair_by_name([coder.name for coder in coders], found)
+
+
+def pair_by_name(coders: Sequence[str], found: Sequence[Mapping[str, Any]]) -> Pairing:
+    versions: defaultdict[str, dict[int, Any]] = defaultdict(dict)
+    for number, documents in enumerate(found):
+        for name, version in documents.items():
+            versions[name][number] = version
+    names = sorted(versions)
+    paired = [Document(name, versions[name]) for name in names if len(versions[name]) > 1]
+    if not paired:
+        has = "; ".join(
+            f"{coder} has {some(sorted(each), 3) or 'none'}" for coder, each in zip(coders, found, strict=True)
+        )
+        raise refusal(
+            f"no two coders have a document in common ({has})", "Give a document the same name for every coder"
+        )
+    alone = [name for name in names if len(versions[name]) == 1]
+    return Pairing(paired, [Excluded(name, f"only {coders[min(versions[name])]} annotated it") for name in alone])

@@ -1,0 +1,61 @@
+"""Kinds of thing (a word beside a boundary, a grammar rule) that are disputed more often than the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from accordant.result.patterns import Finding, Patterns, PatternTable, cells_of
+from accordant.stats.arrays import divide, sum_by
+from accordant.stats.significance import FAMILY_LEVEL, excess_p_values
+from accordant.stats.tallies import Cells
+
+MOST_ROWS = 50
+# A tally for this module maps (kind, DISPUTED) and (kind, AGREED) to counts.
+DISPUTED, AGREED = "\0disputed", "\0agreed"
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    title: str
+    column: str
+    phrase: str  # names one kind, as in "Boundaries {}"
+
+
+def hotspots(cells: Cells, topic: Topic) -> Patterns:
+    if DISPUTED not in cells.labels:
+        return Patterns()
+    kinds, kind = len(cells.labels), cells.answers[:, 0]
+    hit = cells.count * (cells.answers[:, 1] == cells.labels.index(DISPUTED))
+    seen, disputed = sum_by(kind, cells.count, kinds), sum_by(kind, hit, kinds)
+    if not disputed.any():
+        return Patterns()
+    rate = disputed.sum() / seen.sum()
+    keys, entry = np.unique(cells.unit.astype(np.int64) * kinds + kind, return_inverse=True)
+    excess = sum_by(entry, hit - rate * cells.count, len(keys))
+    p = excess_p_values(
+        disputed - rate * seen,
+        sum_by(keys % kinds, excess**2, kinds),
+        seen * rate * (1 - rate),
+        sum_by(keys % kinds, np.ones(len(keys)), kinds),
+        int(np.count_nonzero(seen)),
+    )
+    elsewhere = divide(disputed.sum() - disputed, seen.sum() - seen)
+    order = [at for at in np.lexsort((seen, -disputed))[:MOST_ROWS].tolist() if disputed[at]]
+    findings = [
+        Finding(
+            topic.name,
+            f"{topic.phrase.format(cells.labels[at])} are disputed {disputed[at]:,.0f} times in {seen[at]:,.0f} "
+            f"({disputed[at] / seen[at]:.0%}), against {elsewhere[at]:.0%} for the rest.",
+            float(disputed[at] / disputed.sum()),
+        )
+        for at in order
+        if p[at] < FAMILY_LEVEL
+    ]
+    rows = [
+        (cells.labels[at], round(disputed[at]), round(seen[at]), *cells_of(disputed[at] / seen[at], p[at]))
+        for at in order
+    ]
+    caption = f"The share that is disputed, and the corrected p-value that it exceeds the overall {rate:.1%}."
+    columns = [topic.column, "disputed", "of", "share", "p"]
+    return Patterns(findings, [PatternTable(topic.name, topic.title, caption, columns, rows)])

@@ -1,0 +1,142 @@
+"""An RST tree, or a forest of them, over a text's segments."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+from accordant.problems import Problem, refusal
+
+SPAN = "span"  # the relation of a root, and of a nucleus that has satellites
+NUCLEUS, SATELLITE = "N", "S"
+
+
+@lru_cache(maxsize=4096)
+def relation_key(name: str) -> str:
+    """What makes two spellings one relation: letter case, hyphens, underscores and spaces do not count."""
+    return re.sub(r"[-_\s]+", "", name.lower())
+
+
+@dataclass(frozen=True, slots=True)
+class DiscourseTree:
+    """Nodes in columns. Node i is segment i; inner nodes follow, each after its children.
+
+    A node covers the segments from `start` up to `end`, exclusive. Build one with `from_nested` or a TreeBuilder.
+    """
+
+    segments: Sequence[str]
+    start: Sequence[int]
+    end: Sequence[int]
+    role: Sequence[str]
+    relation: Sequence[str]
+    children: Sequence[Sequence[int]]  # in text order
+    roots: Sequence[int]  # in text order
+    slips: Sequence[Problem] = ()
+    has_signals: bool = False
+
+    @property
+    def inner(self) -> range:
+        return range(len(self.segments), len(self.start))
+
+    @staticmethod
+    def from_nested(*roots: Any) -> "DiscourseTree":
+        """A forest of `roots`. A node is a segment's text, or a list of (role, relation, node) for its children."""
+        order, pending = [], [(NUCLEUS, SPAN, root) for root in roots]
+        seen = set()
+        while pending:  # parents first, from right to left
+            order.append(child := pending.pop())
+            if not (isinstance(child, tuple | list) and len(child) == 3 and child[0] in (NUCLEUS, SATELLITE)):
+                raise refusal("a child is not (role, relation, node)", 'Write it as ("S", "cause", "the text")')
+            if not isinstance(child[2], str):
+                if not isinstance(child[2], tuple | list) or not child[2] or id(child[2]) in seen:
+                    raise refusal("a node is neither a text nor its own list of children", "Give one of the two")
+                seen.add(id(child[2]))
+                pending.extend(child[2])
+        builder = TreeBuilder([node for _, _, node in reversed(order) if isinstance(node, str)])
+        built: list[int] = []
+        leaves = iter(range(len(order)))
+        for role, relation, node in reversed(order):
+            if isinstance(node, str):
+                built.append(next(leaves))
+            else:
+                built[-len(node) :] = [builder.join(built[-len(node) :])]
+            builder.label(built[-1], role, str(relation).strip().lower())
+        return builder.build(built)
+
+    def without(self, removed: Collection[int]) -> "DiscourseTree":
+        """The tree less some segments. If a node loses its nucleus, its first satellite becomes the nucleus."""
+        gone = set(removed)
+        kept = [leaf for leaf in range(len(self.segments)) if leaf not in gone]
+        builder = TreeBuilder([self.segments[leaf] for leaf in kept])
+        new = {leaf: at for at, leaf in enumerate(kept)}
+        for node, children in enumerate(self.children):
+            if members := [new[child] for child in children if child in new]:
+                if all(builder.role[member] == SATELLITE for member in members):
+                    builder.label(members[0], NUCLEUS, SPAN)
+                new[node] = builder.join(members)
+            if node in new:
+                builder.label(new[node], self.role[node], self.relation[node])
+        return builder.build([new[root] for root in self.roots if root in new])
+
+    def renamed(self, names: Mapping[str, str]) -> "DiscourseTree":
+        relation = list(map(names.__getitem__, self.relation))
+        return DiscourseTree(
+            self.segments,
+            self.start,
+            self.end,
+            self.role,
+            relation,
+            self.children,
+            self.roots,
+            self.slips,
+            self.has_signals,
+        )
+
+
+class TreeBuilder:
+    """Builds a tree from the leaves up, and refuses a node that is not one stretch of text around a nucleus."""
+
+    def __init__(self, segments: Sequence[str]) -> None:
+        if not segments:
+            raise refusal("there are no segments", "Segment the text, or remove the document")
+        self.segments = segments
+        self.start = list(range(len(segments)))
+        self.end = list(range(1, len(segments) + 1))
+        self.role = [NUCLEUS] * len(segments)
+        self.relation = [SPAN] * len(segments)
+        self.children: list[Sequence[int]] = [()] * len(segments)
+
+    def label(self, node: int, role: str, relation: str) -> None:
+        self.role[node], self.relation[node] = role, relation
+
+    def join(self, members: list[int]) -> int:
+        """The node over `members`, which have their labels. A node with one child is that child."""
+        if len(members) == 1:
+            return members[0]
+        start, end = self.start, self.end
+        members.sort(key=start.__getitem__)
+        for left, right in pairwise(members):
+            if end[left] != start[right]:
+                raise refusal(
+                    f"a node's children are not adjacent: one ends with the text's segment {end[left]}, "
+                    f"and the next starts with its segment {start[right] + 1}",
+                    "Attach the segments between them to one of the two",
+                )
+        if NUCLEUS not in map(self.role.__getitem__, members):
+            raise refusal("a node has satellites but no nucleus", "Make one of its children the nucleus")
+        start.append(start[members[0]])
+        end.append(end[members[-1]])
+        self.role.append(NUCLEUS)
+        self.relation.append(SPAN)
+        self.children.append(members)
+        return len(start) - 1
+
+    def build(self, roots: list[int], slips: Sequence[Problem] = (), has_signals: bool = False) -> DiscourseTree:
+        for root in roots:
+            self.label(root, NUCLEUS, SPAN)
+        roots = sorted(roots, key=self.start.__getitem__)
+        return DiscourseTree(
+            self.segments, self.start, self.end, self.role, self.relation, self.children, roots, slips, has_signals
+        )

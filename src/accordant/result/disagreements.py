@@ -1,0 +1,53 @@
+"""Where coders differ, and what an adjudicator decided."""
+
+import hashlib
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+
+from accordant.result.drawings import Drawing
+
+
+@dataclass(frozen=True, slots=True)
+class Disagreement:
+    """One row of the worklist."""
+
+    document: str
+    place: str  # as a person would look it up: "segments 4-7", "words 2-3"
+    kind: str  # a word or two, by which the report filters: "relation", "boundary", "missed"
+    text: str
+    answers: Mapping[str, str]  # by coder
+    # Tells it from the document's other disagreements, and stays the same when those are mended.
+    anchor: str = ""
+    group: str = ""  # the same for a document's rows that follow from one difference
+
+    @property
+    def id(self) -> str:
+        digest = hashlib.blake2b(f"{self.document}\0{self.anchor}".encode(errors="replace"), digest_size=7)
+        return "d" + digest.hexdigest()  # the letter keeps a spreadsheet from reading it as a number
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    """A document, sentence or item with its disagreements."""
+
+    title: str
+    disagreements: Sequence[Disagreement]
+    drawings: Sequence[Drawing] = ()
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The disputes, made on demand so that a result stays small however large the corpus."""
+
+    count: int  # how many documents, sentences or items are disputed
+    # Yields them worst first, with drawings if its argument is true. A reader may stop early.
+    disputes: Callable[[bool], Generator[Dispute, None, None]]
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What an adjudicator entered in a worklist row."""
+
+    decision: str = ""
+    cause: str = ""
+    guideline: str = ""

@@ -1,0 +1,50 @@
+"""A score, and the declaration that gives it meaning in every output."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+CORRECTED = (-1.0, 1.0)
+SHARE = (0.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    title: str
+    meaning: str
+    bounds: tuple[float, float] = CORRECTED
+    citation: str = ""  # a full reference; none for this project's own measures
+    has_scale: bool = False  # whether Krippendorff's and Landis and Koch's readings were made for it
+    higher_is_better: bool = True
+    when_empty: str = "there are no items to compare"
+    when_constant: str = "all items fall in one category, so chance alone gives full agreement (0/0)"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Score(float):
+    """A value with its 95% interval. As a float it is that value, or NaN if `value` is None."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    error: float | None = None  # the standard error
+    observed: float | None = None
+    expected: float | None = None
+    items: int = 0
+    units: int = 0  # the independent units behind the interval
+    undefined: str | None = None  # why there is no value
+    no_interval: str | None = None  # why there is a value but no interval
+    extras: Mapping[str, float] = field(default_factory=dict)
+
+    def __new__(cls, value: float | None, *_: Any, **__: Any) -> Self:
+        return super().__new__(cls, math.nan if value is None else value)
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return f"undefined: {self.undefined}"
+        return f"{self.value:.3f}" if self.low is None else f"{self.value:.3f} [{self.low:.3f}, {self.high:.3f}]"
+
+    def __repr__(self) -> str:
+        return f"Score({self})"

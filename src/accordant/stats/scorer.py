@@ -1,0 +1,39 @@
+"""What a task must be able to score, so that pairs, references, groups and documents are handled once."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Protocol
+
+from accordant.stats.arrays import Codes, Mask
+from accordant.stats.coefficients import Column
+from accordant.stats.intervals import Resampling
+from accordant.stats.score import Measure, Score
+from accordant.stats.tallies import Pair
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some coders among themselves, or each against a reference; on all units or some."""
+
+    coders: tuple[int, ...]  # rising
+    reference: int | None = None
+    units: Mask | None = None
+
+    def pairs(self) -> list[Pair]:
+        if self.reference is None:
+            return list(combinations(self.coders, 2))
+        return [(self.reference, coder) for coder in self.coders]
+
+
+class Scorer(Protocol):
+    @property
+    def measures(self) -> Sequence[Measure]: ...
+
+    def scores(
+        self, selection: Selection, resampling: Resampling | None, only: Collection[str] | None = None
+    ) -> Mapping[str, Score]:
+        """Every measure, or those named in `only`. Without `resampling` there are no intervals."""
+
+    def by_document(self, selection: Selection, document_of_unit: Codes, documents: int) -> Mapping[str, Column]:
+        """The measures that mean something for one document, with a row for each."""

@@ -1,0 +1,53 @@
+"""Labels that any number of coders gave to items, as sparse arrays."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from accordant.stats.arrays import Codes, Floats, count_keys, sum_by
+from accordant.stats.summing import Margins
+from accordant.stats.tallies import Cells
+
+
+@dataclass(frozen=True)
+class Votes:
+    """A row a rating. Items are numbered from 0, and each has two ratings or more."""
+
+    item: Codes
+    coder: Codes
+    label: Codes
+    labels: int
+    copies: Floats  # how many equal items each stands for
+    unit: Codes | None = None  # each item's document, where items are not independent
+
+    @property
+    def items(self) -> int:
+        return len(self.copies)
+
+    @cached_property
+    def raters(self) -> Floats:
+        """How many ratings each item has."""
+        return sum_by(self.counts.unit, self.counts.first, self.items)
+
+    @cached_property
+    def counts(self) -> Margins:
+        """How often each item got each label."""
+        keys = (
+            self.item.astype(np.int64 if self.items * self.labels >= 1 << 31 else np.int32) * self.labels + self.label
+        )
+        keys, count = count_keys(keys, self.items * self.labels)
+        item = keys // self.labels
+        return Margins(
+            item.astype(np.intp), (keys - item * self.labels).astype(np.intp), count, count, self.items, self.labels
+        )
+
+    @cached_property
+    def frequencies(self) -> Floats:
+        return self.counts.totals(self.copies)[0]
+
+
+def votes_in(cells: Cells) -> Votes:
+    """Each cell of pairs' contingency tables as an item with two ratings."""
+    item = np.repeat(np.arange(len(cells.count)), 2)
+    return Votes(item, cells.pair.ravel(), cells.answers.ravel(), len(cells.labels), cells.count, cells.unit)

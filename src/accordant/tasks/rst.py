@@ -1,0 +1,150 @@
+"""`accordant.rst`: agreement on discourse trees and their segmentation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+
+from accordant.corpus.alignment import align_texts
+from accordant.corpus.coders import name_coders, panel_of
+from accordant.corpus.documents import find_documents, pair_documents
+from accordant.formats.discourse.registry import TREES
+from accordant.formats.discourse.relation_maps import BUNDLED, read_relation_map
+from accordant.measures.comparison import Comparison
+from accordant.measures.rst import scoring
+from accordant.measures.rst.disputes import relation_rows, tree_drawing
+from accordant.measures.rst.levels import LEVELS
+from accordant.measures.rst.placed import PlacedTree
+from accordant.measures.segments.boundaries import UNIT_KAPPA_NOTE
+from accordant.measures.segments.disputes import boundary_drawings, boundary_rows
+from accordant.model.discourse import DiscourseTree, relation_key
+from accordant.problems import refusal, some
+from accordant.result.disagreements import Dispute
+from accordant.stats.pairwise import PairwiseScorer
+from accordant.tasks.comparing import Compared, Pairing, compare_documents
+from accordant.tasks.options import CommonOptions, FilePath, Options, require_choice
+from accordant.tasks.result import Result
+from accordant.tasks.signature import fingerprint
+from accordant.tasks.study import Study
+from accordant.tasks.summary import summarise
+from accordant.tasks.text_remarks import alignment_remarks, removed_segments
+
+
+def rst(
+    *coders: Any,
+    levels: str = "mean",
+    relations: FilePath | Mapping[str, str] | None = None,
+    **common: Unpack[CommonOptions],
+) -> Result:
+    """Agreement on RST trees.
+
+    A coder is a file, a folder, `NAME=PATH`, a DiscourseTree, or a list or mapping of them; one mapping alone
+    gives the coders by name. `relations` maps relation names to classes: a table, a mapping, or a bundled map.
+    """
+    options = Options(**common)
+    require_choice("levels", levels, LEVELS)
+    classes = None if relations is None else read_relation_map(relations, options.encoding)
+    named, reference = name_coders(coders, options.reference)
+    panel = panel_of([coder.name for coder in named], reference)
+    pairing = pair_documents(named, [find_documents(coder, TREES) for coder in named])
+    compared = compare_documents(TreeComparer(levels, classes, options.encoding), panel, pairing.documents, options)
+    _require_classes(compared)
+    scorer = PairwiseScorer(scoring.MEASURES, compared.tallies)
+    settings, inputs = {"levels": levels}, compared.files
+    if isinstance(relations, str) and relations in BUNDLED:
+        settings["relations"] = relations
+    elif relations is not None:
+        settings["relations"] = fingerprint(classes)
+        inputs += [] if isinstance(relations, Mapping) else [Path(relations).absolute()]
+    study = Study(
+        task="rst",
+        panel=panel,
+        scorers=[scorer],
+        headline=scoring.HEADLINE,
+        shared_pairs=scorer.pairs,
+        settings=settings,
+        counts={"documents": int(compared.scored.sum()), **scoring.document_counts(compared.main_part)},
+        evidence=compared.evidence,
+        inputs=inputs,
+        documents=compared.names,
+        document_of_unit=np.arange(len(pairing.documents)),
+        scored=compared.scored,
+        patterns=scoring.rst_patterns(compared.main_part, panel.names),
+        excluded=[*pairing.excluded, *compared.excluded],
+        notes=[*compared.notes, *scoring.binarisation_notes(compared.tallies.get("shapes"), panel.names)],
+        score_notes={"unit_kappa": UNIT_KAPPA_NOTE},
+    )
+    result = summarise(study, options)
+    return replace(result, patterns=result.patterns + scoring.width_patterns(result.main_scores))
+
+
+def _require_classes(compared: Compared) -> None:
+    if lacking := getattr(compared.tallies.get("unmapped"), "labels", None):
+        raise refusal(f"the map of --relations lacks {some(lacking, 40)}", "Add a row with a class for each")
+
+
+class _Version(NamedTuple):
+    tree: DiscourseTree  # with a key, or a class's key, for each relation
+    spelling: Mapping[str, str]  # by key
+    unmapped: list[str]
+
+    @property
+    def is_annotated(self) -> bool:
+        return len(self.tree.segments) == 1 or len(self.tree.inner) > 0
+
+
+def read_tree(source: Any, encoding: str) -> DiscourseTree:
+    if isinstance(source, DiscourseTree):
+        return source
+    if not isinstance(source, Path) or source.suffix.lower() not in TREES:
+        raise refusal("this is no discourse tree", f"Give a DiscourseTree, or a file of the kinds {', '.join(TREES)}")
+    return TREES[source.suffix.lower()](source, encoding)
+
+
+@dataclass(frozen=True)
+class TreeComparer:
+    levels: str
+    classes: Mapping[str, str] | None
+    encoding: str
+
+    def read(self, source: Any) -> _Version:
+        tree = read_tree(source, self.encoding)
+        names, unmapped = {name: name for name in sorted(set(tree.relation))}, []
+        if self.classes is not None:
+            unmapped = [name for name in names if relation_key(name) not in self.classes]
+            names = {name: self.classes.get(relation_key(name), name) for name in names}
+        keys = {name: relation_key(shown) for name, shown in names.items()}
+        return _Version(tree.renamed(keys), dict(zip(keys.values(), names.values(), strict=True)), unmapped)
+
+    def compare(self, pairing: Pairing) -> Comparison:
+        first, second = pairing.versions
+        segments = first.tree.segments, second.tree.segments
+        text = align_texts(*segments)
+        remarks, left_out = alignment_remarks(text), removed_segments(text, pairing.coders, segments)
+        idle = [coder for coder, each in zip(pairing.coders, pairing.versions, strict=True) if not each.is_annotated]
+        left_out += [f"{coder} attached nothing, so it counts only for segmentation" for coder in idle]
+        if first.tree.has_signals or second.tree.has_signals:
+            remarks.append("Signals and secondary edges are not scored")
+        trees = None if idle else (PlacedTree(first.tree, text.first), PlacedTree(second.tree, text.second))
+        tally, differing, compared = scoring.rst_tally(text, trees, self.levels)
+        if trees and "levels" not in tally:
+            remarks.append("Levels, UAS and LAS leave out documents that are segmented differently")
+        tally["spellings"] = {
+            each: 1 for version in pairing.versions for each in version.spelling.items() if each[0] != each[1]
+        }
+        if unmapped := first.unmapped + second.unmapped:
+            tally["unmapped"] = {(name, name): 1 for name in unmapped}
+        return Comparison(tally, differing, compared, remarks, left_out)
+
+    def dispute(self, pairing: Pairing, drawn: bool) -> Dispute:
+        first, second = pairing.versions
+        text = align_texts(first.tree.segments, second.tree.segments)
+        rows = boundary_rows(pairing.document, pairing.coders, text)
+        if not (first.is_annotated and second.is_annotated):
+            return Dispute(pairing.document, rows, boundary_drawings(pairing.coders, text) if drawn else [])
+        trees = PlacedTree(first.tree, text.first), PlacedTree(second.tree, text.second)
+        spelling = {**second.spelling, **first.spelling}
+        rows += relation_rows(pairing.document, pairing.coders, trees, text, spelling)
+        return Dispute(pairing.document, rows, [tree_drawing(pairing.coders, trees, text, spelling)] if drawn else [])
