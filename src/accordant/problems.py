@@ -1,6 +1,6 @@
 """What is wrong with an input, where, and the remedy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Literal, Self
@@ -47,6 +47,11 @@ class InputError(ValueError):
 def refusal(message: str, remedy: str, file: str | PathLike[str] = "", place: str = "") -> InputError:
     """An error with one problem. Neither `message` nor `remedy` ends in a full stop."""
     return InputError([Problem(message, remedy, str(file), place)])
+
+
+def require_choice(option: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise refusal(f"--{option} cannot be {value}", f"Choose one of {', '.join(choices)}")
 
 
 def missing_extra(feature: str, extra: str) -> InputError:

@@ -72,6 +72,7 @@ def run(
     table: str | None,
     worklist: str | None,
     fail_under: dict[str, float],
+    adjudicated: str | None = None,
     **options: Any,
 ) -> "Result":
     """Call `task`, and write what was asked for."""

@@ -89,10 +89,3 @@ def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
 
 def read_json(path: Path, encoding: str = "utf-8") -> Any:
     return parse_json(read_text(path, encoding), path)
-
-
-def read_json_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, Any]]:
-    """Each record with its line number."""
-    for number, line in enumerate(lines_of(read_text(path, encoding)), 1):
-        if line.strip():
-            yield number, parse_json(line, path, number)

@@ -1,8 +1,9 @@
 """Where coders differ, and what an adjudicator decided."""
 
 import hashlib
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from accordant.result.drawings import Drawing
 
@@ -35,6 +36,14 @@ class Dispute:
     drawings: Sequence[Drawing] = ()
 
 
+class Settled(NamedTuple):
+    """An item of labels, with the label that all its coders gave, if they did."""
+
+    item: str
+    label: str | None
+    ratings: int
+
+
 @dataclass(frozen=True)
 class Evidence:
     """The disputes, made on demand so that a result stays small however large the corpus."""
@@ -42,6 +51,7 @@ class Evidence:
     count: int  # how many documents, sentences or items are disputed
     # Yields them worst first, with drawings if its argument is true. A reader may stop early.
     disputes: Callable[[bool], Generator[Dispute, None, None]]
+    settled: Callable[[], Iterable[Settled]] | None = None  # every item, where a decision can give its final label
 
 
 @dataclass(frozen=True, slots=True)

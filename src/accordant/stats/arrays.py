@@ -13,11 +13,11 @@ Mask: TypeAlias = NDArray[np.bool_]
 Count: TypeAlias = float | Floats
 
 
-def sum_by(codes: Codes, values: NDArray[Any], size: int) -> Floats:
+def sum_by(codes: Codes, values: NDArray[Any] | None, size: int) -> Floats:
     return np.asarray(np.bincount(codes, values, minlength=size), dtype=np.float64)
 
 
-def divide(numerator: Count, denominator: Count, otherwise: float = 0.0) -> Floats:
+def divide(numerator: Count | Codes, denominator: Count | Codes, otherwise: float = 0.0) -> Floats:
     """The quotient, with `otherwise` wherever the denominator is zero."""
     out = np.full(np.broadcast(numerator, denominator).shape, otherwise)
     np.divide(numerator, denominator, out=out, where=np.not_equal(denominator, 0))
@@ -38,7 +38,8 @@ def run_lengths(starts: Codes, total: int) -> Codes:
 def ranges(starts: Codes, lengths: Codes) -> Codes:
     """The numbers of every range, laid end to end."""
     ends = np.cumsum(lengths)
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - lengths), lengths)
+    numbers: Codes = np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - lengths), lengths)
+    return numbers
 
 
 def pairs_within(group: Codes) -> Iterator[tuple[Codes, Codes]]:

@@ -49,6 +49,11 @@ class Estimate:
         room = np.where(room > _ABSOLUTE_DUST + _RELATIVE_DUST * self.best, room, 0.0)
         return divide(np.subtract(self.observed, self.expected), room, np.nan)
 
+    def first(self) -> "Estimate":
+        """Only the first way of summing, which is that of all units."""
+        numbers = (np.atleast_1d(each)[:1] for each in (self.observed, self.expected, self.best, self.items))
+        return Estimate(*numbers, self.corrected)  # type: ignore[call-arg,arg-type]
+
     def column(self) -> Column:
         observed = divide(self.observed, self.best, np.nan)
         expected = divide(self.expected, self.best if self.corrected else 0.0, np.nan)

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from accordant.stats.arrays import Codes, Floats, count_keys, sum_by
+from accordant.stats.arrays import Codes, Floats, compact, count_keys, sum_by
+from accordant.stats.distances import Distance
 from accordant.stats.summing import Margins
 from accordant.stats.tallies import Cells
 
@@ -30,17 +31,30 @@ class Votes:
         """How many ratings each item has."""
         return sum_by(self.counts.unit, self.counts.first, self.items)
 
+    def _keys(self) -> Codes:
+        return self.item.astype(np.int64 if self.items * self.labels >= 1 << 31 else np.int32) * self.labels + self.label
+
     @cached_property
     def counts(self) -> Margins:
         """How often each item got each label."""
-        keys = (
-            self.item.astype(np.int64 if self.items * self.labels >= 1 << 31 else np.int32) * self.labels + self.label
-        )
-        keys, count = count_keys(keys, self.items * self.labels)
-        item = keys // self.labels
-        return Margins(
-            item.astype(np.intp), (keys - item * self.labels).astype(np.intp), count, count, self.items, self.labels
-        )
+        keys, count = count_keys(self._keys(), self.items * self.labels)
+        item = (keys // self.labels).astype(np.intp, copy=False)
+        return Margins(item, keys - item * self.labels, count, count, self.items, self.labels)
+
+    @property
+    def entry(self) -> Codes:
+        """Each rating's place in `counts`."""
+        return compact(self._keys(), self.items * self.labels)[1]
+
+    @cached_property
+    def shares(self) -> Margins:
+        """The share of each item's ratings that each label has."""
+        share = self.counts.first / self.raters[self.counts.unit]
+        return Margins(self.counts.unit, self.counts.label, share, share, self.items, self.labels)
+
+    def mean_distances(self, distance: Distance) -> Floats:
+        """For each item, the mean distance between two of its ratings."""
+        return self.counts.own_crossings(distance) / (self.raters * (self.raters - 1))
 
     @cached_property
     def frequencies(self) -> Floats:

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from accordant.corpus.mapping import Runner
-from accordant.problems import refusal
+from accordant.problems import refusal, require_choice
 from accordant.stats.scales import SCALES
 
 if TYPE_CHECKING:
@@ -72,8 +72,3 @@ class Options:
     @property
     def runner(self) -> Runner:
         return Runner(self.jobs, self.executor, self.scheduler, self.progress)
-
-
-def require_choice(option: str, value: object, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise refusal(f"--{option} cannot be {value}", f"Choose one of {', '.join(choices)}")

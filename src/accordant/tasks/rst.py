@@ -20,11 +20,11 @@ from accordant.measures.rst.placed import PlacedTree
 from accordant.measures.segments.boundaries import UNIT_KAPPA_NOTE
 from accordant.measures.segments.disputes import boundary_drawings, boundary_rows
 from accordant.model.discourse import DiscourseTree, relation_key
-from accordant.problems import refusal, some
+from accordant.problems import refusal, require_choice, some
 from accordant.result.disagreements import Dispute
 from accordant.stats.pairwise import PairwiseScorer
 from accordant.tasks.comparing import Compared, Pairing, compare_documents
-from accordant.tasks.options import CommonOptions, FilePath, Options, require_choice
+from accordant.tasks.options import CommonOptions, FilePath, Options
 from accordant.tasks.result import Result
 from accordant.tasks.signature import fingerprint
 from accordant.tasks.study import Study

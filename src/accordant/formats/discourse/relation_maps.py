@@ -87,14 +87,15 @@ def _read_table(path: Path, encoding: str) -> dict[str, str]:
     if not path.is_file():
         raise refusal("there is no such file or bundled map", f"Give a table, or one of {', '.join(BUNDLED)}", path)
     classes: dict[str, str] = {}
-    for line, cells in read_grid(path, encoding).numbered_rows():
+    grid = read_grid(path, encoding)
+    for row, cells in grid.filled_rows():
         filled = [cell for cell in cells if cell]
         if not classes and (len(filled) < 2 or filled[0].lower() in _HEADINGS):
             continue
         if len(filled) != 2:
-            raise refusal("a row needs a relation and its class", "Keep just those two columns", path, f"line {line}")
+            raise refusal("a row needs a relation and its class", "Keep just those two columns", path, grid.place(row))
         if classes.setdefault(relation_key(filled[0]), filled[1].lower()) != filled[1].lower():
-            raise refusal(f"{filled[0]} has two classes", "Keep one", path, f"line {line}")
+            raise refusal(f"{filled[0]} has two classes", "Keep one", path, grid.place(row))
     if not classes:
         raise refusal("no row has a relation and its class", "Write them as two columns, such as cause,causal", path)
     return classes

@@ -25,10 +25,11 @@ class _Coincidences(NamedTuple):
     second: Codes
 
 
-def category_table(votes: Votes, labels: Sequence[str], noun: str) -> PatternTable:
-    used = votes.frequencies
-    agreement = divide(_self_coincidences(votes), used)
-    kappa = chance_corrected(agreement, divide(used, used.sum()), 1.0).value
+def category_table(votes: Votes, labels: Sequence[str], noun: str, members: Votes | None = None) -> PatternTable:
+    """Where each of the `votes` is a set, `members` has a row for each member, and those are the categories."""
+    used = (members or votes).frequencies
+    agreement = divide(_self_coincidences(votes, members), used)
+    kappa = chance_corrected(agreement, divide(used, votes.frequencies.sum()), 1.0).value
     order = [at for at in np.argsort(-used, kind="stable").tolist() if used[at]]
     return PatternTable(
         "categories",
@@ -40,10 +41,10 @@ def category_table(votes: Votes, labels: Sequence[str], noun: str) -> PatternTab
     )
 
 
-def _self_coincidences(votes: Votes) -> Floats:
-    counts = votes.counts
+def _self_coincidences(votes: Votes, members: Votes | None = None) -> Floats:
+    counts = (members or votes).counts
     weight = (votes.copies / (votes.raters - 1))[counts.unit]
-    return sum_by(counts.label, counts.first * (counts.first - 1) * weight, votes.labels)
+    return sum_by(counts.label, counts.first * (counts.first - 1) * weight, counts.labels)
 
 
 def _coincidences(votes: Votes) -> _Coincidences:

@@ -14,10 +14,10 @@ from accordant.stats.score import SHARE, Measure
 class Windows(NamedTuple):
     """Windows and errors, with the window's size taken from the first coder and then from the second."""
 
-    count: Count
+    windows: Count
     pk: Count
     diff: Count
-    reverse_count: Count
+    reverse_windows: Count
     reverse_pk: Count
     reverse_diff: Count
 
@@ -47,9 +47,9 @@ def window_tally(first: Codes, second: Codes, window: int | None, both_ways: boo
 
 
 def _mean_of_directions(errors: Count, reverse_errors: Count, tally: Windows) -> Estimate:
-    rates = divide(errors, tally.count) + divide(reverse_errors, tally.reverse_count)
-    directions = np.sign(tally.count) + np.sign(tally.reverse_count)
-    windows = divide(tally.count + tally.reverse_count, directions)
+    rates = divide(errors, tally.windows) + divide(reverse_errors, tally.reverse_windows)
+    directions = np.sign(tally.windows) + np.sign(tally.reverse_windows)
+    windows = divide(tally.windows + tally.reverse_windows, directions)
     return share(divide(rates, directions) * windows, windows)
 
 

@@ -1,0 +1,53 @@
+"""The reader for each kind of source."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from accordant.formats.exports import JSON_SUFFIXES, read_records
+from accordant.formats.labels import exports, memory
+from accordant.formats.labels.answers import Answers, Layout
+from accordant.formats.labels.columns import USUAL
+from accordant.formats.labels.long import coder_column, read_long
+from accordant.formats.labels.wide import read_wide
+from accordant.formats.tables.table import Table, from_columns, from_frame, from_records, is_frame
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *JSON_SUFFIXES)
+
+
+def read_answers(source: Any, layout: Layout, encoding: str = "utf-8", alone: bool = True) -> Answers:
+    """`alone` says that the source is the only one, and so has to hold every coder."""
+    if isinstance(source, Path):
+        return _read_file(source, layout, encoding, alone)
+    if is_frame(source):
+        return _read_table(from_frame(source), layout, alone)
+    if isinstance(source, list | tuple) and source and all(isinstance(row, Mapping) for row in source):
+        return _read_table(from_records(source), layout, alone)
+    if not alone:
+        return memory.one_coder(source)
+    if isinstance(source, Mapping):
+        return _read_table(from_columns(source), layout, alone)
+    return memory.in_rows(source, layout)
+
+
+def _read_file(path: Path, layout: Layout, encoding: str, alone: bool) -> Answers:
+    if Path(path.name.removesuffix(".gz")).suffix.lower() not in JSON_SUFFIXES:
+        from accordant.formats.tables.reading import read_table
+
+        return _read_table(read_table(path, encoding, USUAL, layout.sheet), layout, alone)
+    records = read_records(path, encoding)
+    if records.are_label_studio:
+        return exports.read_label_studio(records, layout)
+    if records.are_prodigy:
+        return exports.read_prodigy(records, layout)
+    return _read_table(from_records(records.rows, str(path), records.place), layout, alone)
+
+
+def _read_table(table: Table, layout: Layout, alone: bool) -> Answers:
+    if not table.rows or not table.names:
+        raise table.refusal("the table has no rows below its header", "Check that it is the right table")
+    coder = None if layout.transposed else coder_column(table, layout)
+    is_picked = layout.coders and layout.coder is None and set(layout.coders) <= set(table.names)
+    if layout.transposed or is_picked or (coder is None and alone):
+        return read_wide(table, layout)
+    return read_long(table, layout, coder)

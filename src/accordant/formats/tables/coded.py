@@ -1,0 +1,140 @@
+"""A column as small numbers and the values that they stand for, so that every later rule runs once a value."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from accordant.problems import refusal
+from accordant.stats.arrays import Codes, compact
+
+_SAMPLE, _FEW_VALUES = 20_000, 8_000
+
+
+class Coded(NamedTuple):
+    codes: Codes
+    values: Any  # a list, an array or a Polars series; a value may be a gap, unused, or there twice
+
+    def pruned(self) -> "Coded":
+        used, codes = compact(self.codes, len(self.values))
+        return Coded(codes, self.values if len(used) == len(self.values) else taken(self.values, used))
+
+
+def library_of(value: object) -> str:
+    return type(value).__module__.partition(".")[0]
+
+
+def as_list(column: Any) -> list[Any]:
+    if hasattr(column, "to_list"):
+        return list(column.to_list())
+    return list(column.tolist() if hasattr(column, "tolist") else column)
+
+
+def taken(column: Any, rows: Codes) -> Any:
+    if isinstance(column, Sequence):
+        return [column[row] for row in rows.tolist()]
+    return getattr(column, "iloc", column)[rows]
+
+
+def is_null(value: object) -> bool:
+    if isinstance(value, float | np.floating):
+        return bool(value != value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant")
+
+
+def coded(column: Any) -> Coded:
+    library = library_of(column)
+    if library == "polars":
+        return _from_polars(column)
+    if library == "pandas" and not (isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf"):
+        try:
+            codes, values = column.factorize(use_na_sentinel=False)
+            return Coded(codes, as_list(values))
+        except (TypeError, NotImplementedError):  # cells that hold lists
+            return _from_list(as_list(column))
+    if hasattr(column, "__array__") and not isinstance(column, np.ma.MaskedArray):
+        column = np.asarray(column)
+        if column.dtype.kind in "biuf" and column.size:
+            return _from_numbers(column)
+    return _from_list(column if isinstance(column, list | tuple) else as_list(column))
+
+
+def _from_numbers(numbers: Any) -> Coded:
+    if numbers.dtype.kind == "f":
+        low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+        if -(2**15) < low <= high < 2**15 and numbers.itemsize > 2:
+            filled = np.fmax(numbers, low - 1)  # NaN becomes a number of its own
+            if ((whole := filled.astype(np.int32)) == filled).all():
+                codes, values = _from_numbers(whole)
+                return Coded(codes, np.where(values < low, np.nan, values))
+    elif (span := int(numbers.max()) - (low := int(numbers.min())) + 1) < 2**31 and abs(low) < 2**62:
+        if span <= 256:
+            return Coded(numbers.astype(np.uint8) - np.uint8(low % 256), np.arange(low, low + span))
+        values, codes = compact(numbers.astype(np.int64, copy=False) - low, span)
+        return Coded(codes, values + low)
+    values, codes = np.unique(numbers, return_inverse=True)
+    return Coded(codes, values)
+
+
+def _from_list(values: Sequence[Any]) -> Coded:
+    code: defaultdict[Any, int] = defaultdict(count().__next__)
+    try:
+        try:
+            codes: Codes = np.frombuffer(bytearray(map(code.__getitem__, values)), np.uint8)
+        except ValueError:  # more than 256 of them
+            codes = np.fromiter(map(code.__getitem__, values), np.int32, len(values))
+    except TypeError:
+        return _from_list([_hashable(value) for value in values])
+    return Coded(codes, list(code))
+
+
+def _hashable(value: Any) -> Any:
+    try:
+        if isinstance(value, list | set | np.ndarray):
+            return frozenset(tuple(member) if isinstance(member, list) else member for member in value)
+        hash(value)
+    except TypeError:
+        if is_null(value):
+            return None
+        raise refusal(f"{str(value)[:60]} cannot be a label or a name", "Give a text, a number or a list of them") from None
+    return value
+
+
+def _from_polars(series: Any) -> Coded:
+    pl = sys.modules["polars"]
+    if series.dtype.is_integer() and not series.has_nulls() and series.dtype not in (pl.Int128, pl.UInt128):
+        return coded(series.to_numpy())
+    if series.dtype.is_float():
+        return coded(series.to_numpy())
+    if series.dtype.is_nested() or series.dtype in (pl.Object, pl.Binary, pl.Boolean, pl.Duration) or not len(series):
+        return _from_list(series.to_list())
+    series = series.cast(pl.String)
+    if series.gather_every(len(series) // _SAMPLE + 1).n_unique() < _FEW_VALUES:
+        return _by_dictionary(series)
+    runs = series.rle_id().to_numpy()
+    if 2 * runs[-1] > len(runs):
+        return _by_dictionary(series)
+    codes, values = _by_dictionary(series.filter(np.diff(runs, prepend=np.uint32(1)) != 0))
+    return Coded(codes[runs], values)
+
+
+def _by_dictionary(texts: Any) -> Coded:
+    pl = sys.modules["polars"]
+    if (texts.head(20).str.contains(r"^\d+$").all()) and (numbers := _plain_numbers(texts)) is not None:
+        codes, values = _from_numbers(numbers)
+        return Coded(codes, pl.Series(values).cast(pl.String))
+    categories = pl.Categories.random()
+    categorical = texts.cast(pl.Categorical(categories))  # the categories last only as long as this does
+    values = categories.to_series()
+    return Coded(categorical.to_physical().fill_null(len(values)).to_numpy(), values.extend_constant(None, 1))
+
+
+def _plain_numbers(texts: Any) -> Any:
+    """The texts as whole numbers, if each is the usual spelling of one. Those are far quicker to tell apart."""
+    numbers = texts.str.to_integer(strict=False)
+    if numbers.has_nulls() or not (texts >= "0").all() or (texts.str.starts_with("0") & (texts != "0")).any():
+        return None
+    return numbers.to_numpy()

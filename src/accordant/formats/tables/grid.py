@@ -1,0 +1,39 @@
+"""A CSV file or a worksheet as cells of text, with no header chosen yet."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+@dataclass(frozen=True)
+class Grid:
+    path: Path
+    cells: pl.DataFrame  # an empty cell is null
+    sheet: str | None = None
+
+    def place(self, row: int) -> str:
+        if self.sheet is not None:
+            return f"sheet {self.sheet}, row {row + 1}"
+        breaks = self.cells.head(row).select(pl.all().str.count_matches("\n", literal=True).sum()).row(0)
+        return f"line {row + sum(breaks) + 1}"
+
+    def filled_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row that is not blank: its number from 0, and its trimmed cells."""
+        for number, row in enumerate(self.cells.iter_rows()):
+            cells = [(cell or "").strip() for cell in row]
+            if any(cells):
+                yield number, cells
+
+
+def read_grid(path: Path, encoding: str = "utf-8", sheet: str | None = None) -> Grid:
+    if path.suffix.lower() in WORKBOOKS:
+        from accordant.formats.tables.workbook import read_sheet
+
+        return Grid(path, *read_sheet(path, sheet))
+    from accordant.formats.tables.delimited import read_delimited
+
+    return Grid(path, read_delimited(path, encoding))

@@ -1,0 +1,61 @@
+"""Columns that name things. Names are text, trimmed and NFC."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from accordant.formats.tables.coded import Coded, as_list, coded, is_null, library_of
+from accordant.stats.arrays import compact
+
+
+def as_text(value: object) -> str:
+    """A cell as it would be typed: empty for a gap, and a whole number without its fraction."""
+    if isinstance(value, str):
+        return value.strip() if value.isascii() else unicodedata.normalize("NFC", value).strip()
+    if is_null(value):
+        return ""
+    if isinstance(value, frozenset | list | tuple):
+        return ", ".join(sorted(map(as_text, value)))
+    return str(int(value)) if isinstance(value, float) and value.is_integer() and abs(value) < 1e16 else str(value)
+
+
+def texts_of(values: Any) -> list[str]:
+    return list(map(as_text, as_list(values)))
+
+
+def identifiers(column: Coded) -> Coded:
+    """The column with each name once and in sorted order. An empty name, if there is one, comes first."""
+    codes, values = column.pruned()
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
+        return Coded(codes, values)
+    if library_of(values) != "polars":
+        names = texts_of(values)
+        distinct = sorted(sorted(set(names)), key=len)  # shorter first, which puts numbers in their order
+        rank = dict(zip(distinct, range(len(distinct)), strict=True))
+        return Coded(np.fromiter(map(rank.__getitem__, names), np.int32, len(names))[codes], distinct)
+    import polars as pl
+
+    name = pl.col("name")
+    frame = values.to_frame("name").lazy().select(name.fill_null("").str.strip_chars().str.normalize("NFC")).collect()
+    before = name.shift(1)
+    longer = name.str.len_chars().cast(pl.Int32) - before.str.len_chars()
+    if frame.select(((longer > 0) | ((longer == 0) & (name > before))).all()).item():
+        return Coded(codes, frame["name"])
+    frame = frame.with_row_index().sort(name.str.len_chars(), name).with_columns(rank=name.rle_id())
+    ranks = np.empty(len(frame), np.int32)
+    ranks[frame["index"].to_numpy()] = frame["rank"].to_numpy()
+    return Coded(ranks[codes], frame.filter(name.ne_missing(before))["name"])
+
+
+def combined(columns: Sequence[Any]) -> Coded:
+    """One name for each combination of the columns' values."""
+    codes, values = identifiers(coded(columns[0]))
+    for column in columns[1:]:
+        names, (more_codes, more) = texts_of(values), identifiers(coded(column))
+        more = texts_of(more)
+        keys, codes = compact(codes.astype(np.int64) * len(more) + more_codes, len(names) * len(more))
+        parts = [(names[key // len(more)], more[key % len(more)]) for key in keys.tolist()]
+        values = [f"{first} / {second}" if first or second else "" for first, second in parts]
+    return Coded(codes, values)

@@ -1,0 +1,90 @@
+"""Named columns, from a file or from memory."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from accordant.formats.tables.coded import as_list, library_of
+from accordant.problems import InputError, refusal, some
+
+UNNAMED = "(column {})"
+
+
+def name_key(name: str) -> str:
+    """What makes two spellings one column name."""
+    return re.sub(r"[\s_.\-]+", "", name.casefold())
+
+
+@dataclass(frozen=True)
+class Table:
+    names: Sequence[str]
+    rows: int
+    # A column, or its first rows, as a list, an array or a series. Only the columns that are asked for are read.
+    load: Callable[[str, int | None], Any]
+    file: str = ""
+    place: Callable[[int], str] = lambda row: f"row {row + 1}"
+
+    def column(self, name: str) -> Any:
+        return self.load(name, None)
+
+    def head(self, name: str, rows: int) -> list[Any]:
+        return as_list(self.load(name, rows))
+
+    def named(self, keys: Collection[str]) -> list[str]:
+        return [name for name in self.names if name_key(name) in keys]
+
+    def find(self, wanted: object, option: str) -> str:
+        """The column that an option names."""
+        found = [str(wanted)] if str(wanted) in self.names else self.named([name_key(str(wanted))])
+        if len(found) != 1:
+            raise self.refusal(f"there is no column {wanted}", f"Give {option} one of {some(self.names, 20)}")
+        return found[0]
+
+    def refusal(self, message: str, remedy: str, row: int | None = None) -> InputError:
+        return refusal(message, remedy, self.file, "" if row is None else self.place(row))
+
+
+def distinct_names(header: Sequence[object], file: str = "") -> list[str]:
+    names = [str(name).strip() or UNNAMED.format(at) for at, name in enumerate(header, 1)]
+    if twice := [name for name, uses in Counter(names).items() if uses > 1]:
+        raise refusal(f"two columns are called {twice[0]}", "Give each column its own name, in a header row", file)
+    return names
+
+
+def from_columns(columns: Mapping[Any, Any], file: str = "", place: Callable[[int], str] | None = None) -> Table:
+    named = dict(zip(distinct_names(list(columns), file), columns.values(), strict=True))
+    lengths = {len(column) for column in named.values()}
+    if len(lengths) > 1:
+        found = some(f"{name} has {len(column):,}" for name, column in named.items())
+        raise refusal(f"the columns differ in length ({found})", "Give a value for every item, with None for a gap")
+
+    def load(name: str, rows: int | None) -> Any:
+        return named[name] if rows is None else getattr(named[name], "iloc", named[name])[:rows]
+
+    return Table(list(named), max(lengths, default=0), load, file, place or Table.place)
+
+
+def from_records(records: Sequence[Mapping[str, Any]], file: str = "", place: Callable[[int], str] | None = None) -> Table:
+    names = list(dict.fromkeys(name for record in records for name in record))
+    keys = dict(zip(distinct_names(names, file), names, strict=True))
+
+    def load(name: str, rows: int | None) -> list[Any]:
+        return [record.get(keys[name]) for record in records[:rows]]
+
+    return Table(list(keys), len(records), load, file, place or Table.place)
+
+
+def is_frame(source: Any) -> bool:
+    return library_of(source) in ("pandas", "polars") and hasattr(source, "columns")
+
+
+def from_frame(frame: Any) -> Table:
+    """A pandas index counts as columns if it has names."""
+    if library_of(frame) == "polars":
+        return from_columns((frame.collect() if hasattr(frame, "collect") else frame).to_dict())
+    if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
+        frame = frame.reset_index()
+    names = distinct_names(list(frame.columns))
+    return from_columns({name: frame.iloc[:, at] for at, name in enumerate(names)})

@@ -1,0 +1,38 @@
+"""The labels that coders gave to items."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Label: TypeAlias = str | float | frozenset[str]
+
+
+def label_text(label: Label, separator: str = "|") -> str:
+    if isinstance(label, frozenset):
+        return separator.join(sorted(label)) or "(none)"
+    return label if isinstance(label, str) else repr(label).removesuffix(".0")
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """A row a rating, sorted by item and then coder. A coder rates an item at most once."""
+
+    item: NDArray[np.integer[Any]]
+    coder: NDArray[np.integer[Any]]
+    label: NDArray[np.integer[Any]]
+    items: Any  # their names, as a list, an array or a series
+    coders: Sequence[str]  # sorted
+    labels: Sequence[Label]  # all words, all sets, or all numbers and rising
+    declared: bool = False  # the labels are the user's list, in its order, and some may be unused
+    copies: NDArray[np.float64] | None = None  # how many equal items each stands for
+
+    @property
+    def has_numbers(self) -> bool:
+        return not isinstance(self.labels[0], str | frozenset)
+
+    @property
+    def has_sets(self) -> bool:
+        return isinstance(self.labels[0], frozenset)

@@ -1,0 +1,135 @@
+"""From a user's sources and keywords to ratings and their distance."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypedDict
+
+from accordant.formats.labels.answers import Layout
+from accordant.formats.labels.meaning import Rules
+from accordant.formats.labels.numbers import MOST_CATEGORIES, number_in
+from accordant.formats.labels.ratings import REPEATS
+from accordant.formats.tables.coded import as_list
+from accordant.measures.labels.metrics import NAMES, OF_NUMBERS, OF_SETS, Metric, named_metric, own_metric
+from accordant.model.ratings import Label, Ratings, label_text
+from accordant.problems import refusal, require_choice
+
+DistanceChoice = str | os.PathLike[str] | Callable[[Any, Any], float] | None
+
+
+class ReadingOptions(TypedDict, total=False):
+    """The fields of `LabelOptions`, as keywords for type checkers."""
+
+    item: str | Sequence[str]
+    coder: str | None
+    label: str | None
+    coders: str | Sequence[str]
+    transposed: bool
+    sheet: str | None
+    categories: str | Sequence[Any] | None
+    missing: Any
+    sets: str | None
+    repeats: str | None
+    fold_case: bool
+    case_sensitive: bool
+
+
+@dataclass(frozen=True)
+class LabelOptions:
+    distance: DistanceChoice = None
+    item: str | Sequence[str] = ()
+    coder: str | None = None
+    label: str | None = None
+    coders: str | Sequence[str] = ()
+    transposed: bool = False
+    sheet: str | None = None
+    categories: str | Sequence[Any] | None = None
+    missing: Any = ()
+    sets: str | None = None
+    repeats: str | None = None
+    fold_case: bool = False
+    case_sensitive: bool = False
+
+    def __post_init__(self) -> None:
+        if self.repeats is not None:
+            require_choice("repeats", self.repeats, REPEATS)
+        if self.fold_case and self.case_sensitive:
+            raise refusal("--fold-case and --case-sensitive contradict each other", "Pass one of them")
+        if self.sets == "":
+            raise refusal("--sets needs a separator", 'Give the one between the labels in a cell, as in --sets "|"')
+        if not (self.distance is None or callable(self.distance) or self.named_distance or os.path.isfile(str(self.distance))):  # noqa: PTH113 (never raises)
+            raise refusal(f"--distance cannot be {self.distance}", f"Give a table's path, or one of {', '.join(NAMES)}")
+
+    @property
+    def named_distance(self) -> str | None:
+        name = self.distance.lower() if isinstance(self.distance, str) else None
+        return None if name not in NAMES else "interval" if name == "quadratic" else name
+
+    @property
+    def distance_file(self) -> Path | None:
+        return Path(self.distance) if isinstance(self.distance, str | os.PathLike) and not self.named_distance else None
+
+    @property
+    def layout(self) -> Layout:
+        item = [self.item] if isinstance(self.item, str) else self.item
+        return Layout(item, self.coder, self.label, _listed(self.coders), self.transposed, self.sheet, self.sets)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(
+            missing=list(self.missing) if isinstance(self.missing, list | tuple | set) else [self.missing],
+            fold_case=True if self.fold_case else False if self.case_sensitive else None,
+            sets=self.sets,
+            wants_sets=self.named_distance in OF_SETS,
+            wants_numbers=self.named_distance in OF_NUMBERS,
+            categories=None if self.categories is None else _listed(self.categories),
+        )
+
+    def metric(self, ratings: Ratings, encoding: str = "utf-8", many_categories: bool = False) -> Metric:
+        """`many_categories` takes any whole numbers for categories, as a function that is named for them may."""
+        if callable(self.distance):
+            return own_metric(self.distance, ratings.labels)
+        if path := self.distance_file:
+            return own_metric(_looked_up(path, encoding, self.sets or "|"), ratings.labels, str(path))
+        if self.distance is None and ratings.has_numbers and not ratings.declared:
+            _require_categories(ratings.labels, many_categories)
+        return named_metric(self.named_distance or ("masi" if ratings.has_sets else "nominal"), ratings)
+
+
+def _listed(given: Any) -> list[Any]:
+    return [part.strip() for part in given.split(",") if given] if isinstance(given, str) else as_list(given)
+
+
+def _require_categories(numbers: Sequence[Any], many_categories: bool) -> None:
+    fraction = next((number for number in numbers if number % 1), None)
+    if fraction is not None or (len(numbers) > MOST_CATEGORIES and not many_categories):
+        sign = f"there are {len(numbers):,} distinct numbers" if fraction is None else f"{fraction} has a fraction"
+        remedy = "Pass --distance interval (or ordinal, linear, ratio) for measurements, or --distance nominal for codes"
+        raise refusal(f"the labels look like measurements: {sign}", remedy)
+
+
+def _looked_up(path: Path, encoding: str, separator: str) -> Callable[[Label, Label], float]:
+    from accordant.formats.labels.distance_table import read_distances
+
+    distances = read_distances(path, encoding)
+
+    def key(text: str) -> object:
+        return text.casefold() if (number := number_in(text)) is None else number
+
+    names = {name for pair in distances for name in pair}
+    keys = Counter(map(key, names))
+    loosely: Mapping[object, str] = {key(name): name for name in names if keys[key(name)] == 1}
+
+    def spelled(label: Label) -> str:
+        text = label_text(label, separator)
+        return text if text in names else loosely.get(key(text), text)
+
+    def distance(first: Label, second: Label) -> float:
+        pair = spelled(first), spelled(second)
+        if pair not in distances and first != second:
+            raise refusal(f"there is no distance from {pair[0]} to {pair[1]}", "Add it to the table", path)
+        return distances.get(pair, 0.0)
+
+    return distance
