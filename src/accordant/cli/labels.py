@@ -1,3 +1,4 @@
+import os
 from typing import Any
 
 import click
@@ -30,4 +31,10 @@ def labels(sources: tuple[str, ...], **options: Any) -> None:
     """
     from accordant.tasks.labels import labels
 
+    if options["decisions"]:
+        options["adjudicated"] = (
+            options["adjudicated"] or os.path.splitext(options["decisions"])[0] + "-adjudicated.csv"
+        )
+    elif options["adjudicated"]:
+        raise click.UsageError("--adjudicated needs a filled-in worklist; give it with --decisions")
     run(labels, sources, **options)

@@ -1,11 +1,17 @@
 """The options and the output that all scoring commands share."""
 
 import math
+import os
+import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from accordant.cli.progress import progress_bar
+from accordant.render.inert import for_terminal
 
 if TYPE_CHECKING:
     from accordant.tasks.result import Result
@@ -74,14 +80,44 @@ def run(
     fail_under: dict[str, float],
     adjudicated: str | None = None,
     **options: Any,
-) -> "Result":
+) -> None:
     """Call `task`, and write what was asked for."""
-    result = task(*sources, **options)
-    missed = result.shortfalls(fail_under)
     from accordant.render.json import json_chunks
 
-    sys.stdout.buffer.writelines(json_chunks(result))
+    asked = {"report": report, "table": table, "worklist": worklist, "adjudicated": adjudicated}
+    outputs = {kind: Path(path) for kind, path in asked.items() if path is not None}
+    _require_writable(outputs, [*sources, *(value for value in options.values() if isinstance(value, str))])
+    with progress_bar() as progress:
+        result = task(*sources, **options, progress=progress)
+        missed = result.shortfalls(fail_under)
+        writers = {
+            "report": result.write_report,
+            "table": lambda path: result.write_table(path, everything),
+            "worklist": result.write_worklist,
+            "adjudicated": result.write_adjudicated,
+        }
+        for kind, path in outputs.items():
+            writers[kind](path)
+    if as_json:
+        sys.stdout.buffer.writelines(json_chunks(result))
+    else:
+        click.echo(result.summary(everything, terminal_width()))
+    for kind, path in outputs.items():
+        click.echo(for_terminal(f"Wrote {path} ({kind})."), err=True)
     if missed:
         click.echo("\n".join(missed), err=True)
         click.get_current_context().exit(THRESHOLD_MISSED)
-    return result
+
+
+def terminal_width() -> int:
+    return max(40, min(shutil.get_terminal_size((100, 24)).columns, 120))
+
+
+def _require_writable(outputs: Mapping[str, Path], arguments: Sequence[str]) -> None:
+    from accordant.tasks.outputs import require_writable
+
+    if len({os.path.realpath(path) for path in outputs.values()}) < len(outputs):
+        raise click.UsageError("two outputs have the same path; give each its own")
+    named = [Path(path) for each in arguments for path in (each, each.partition("=")[2]) if os.path.isfile(path)]
+    for kind, path in outputs.items():
+        require_writable(path, kind, named)

@@ -61,7 +61,7 @@ def name_coders(sources: Sequence[Any], reference: Any = None) -> tuple[list[Cod
     if reference is not None:
         at = _find_reference(given, reference)
         name, source = _split(reference)
-        if at is None and (not isinstance(source, Path) or os.path.exists(source)):  # noqa: PTH110 (never raises)
+        if at is None and (not isinstance(source, Path) or os.path.exists(source)):
             at = len(given)
             given.append((name or (None if isinstance(source, Path) else "reference"), source))
         reference = reference if at is None else _names(given)[at]
@@ -74,15 +74,15 @@ def _as_path(source: Any) -> Any:
 
 
 def _split(source: Any) -> tuple[str | None, Any]:
-    if isinstance(source, str) and "=" in source[1:] and not os.path.exists(source):  # noqa: PTH110 (never raises)
+    if isinstance(source, str) and "=" in source[1:] and not os.path.exists(source):
         name, path = source.split("=", 1)
         if path:
-            return name, Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
+            return name, Path(os.path.expanduser(path))
     return None, _as_path(source)
 
 
 def _require_paths(given: Sequence[tuple[str | None, Any]]) -> None:
-    missing = [path for _, path in given if isinstance(path, Path) and not os.path.exists(path)]  # noqa: PTH110
+    missing = [path for _, path in given if isinstance(path, Path) and not os.path.exists(path)]
     if missing:
         raise InputError(Problem("there is no such file or folder", "Check the path", str(path)) for path in missing)
 
@@ -103,7 +103,7 @@ def _find_reference(given: Sequence[tuple[str | None, Any]], reference: Any) -> 
 
 def _names(given: Sequence[tuple[str | None, Any]]) -> list[str]:
     parts = [
-        (name,) if name else Path(os.path.abspath(source)).parts if isinstance(source, Path) else (f"coder{at}",)  # noqa: PTH100 (keeps a link's own name)
+        (name,) if name else Path(os.path.abspath(source)).parts if isinstance(source, Path) else (f"coder{at}",)
         for at, (name, source) in enumerate(given, 1)
     ]
     lengths = [1] * len(parts)

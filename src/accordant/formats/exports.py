@@ -81,7 +81,10 @@ def label_studio_annotations(records: Records) -> tuple[list[Annotation], list[s
                 coder = str((user.get("email") or user["id"]) if isinstance(user, dict) else user)
                 results = [dict(result) for result in each["result"]]
                 found = Annotation(row, str(task.get("id", row + 1)), coder, dict(task["data"]), results)
-                age = (str(each.get("updated_at") or each.get("created_at") or "").rstrip("Z"), int(each.get("id") or 0))
+                age = (
+                    str(each.get("updated_at") or each.get("created_at") or "").rstrip("Z"),
+                    int(each.get("id") or 0),
+                )
                 if (found.task, coder) not in latest or age >= latest[found.task, coder][0]:
                     latest[found.task, coder] = age, found
     left = total - len(latest)

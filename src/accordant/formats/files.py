@@ -5,7 +5,6 @@ import gzip
 import io
 import os
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 

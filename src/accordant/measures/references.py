@@ -14,7 +14,10 @@ GWET = "Gwet (2008). Computing inter-rater reliability and its variance in the p
 IRUSKIETA = "Iruskieta, da Cunha and Taboada (2015). A qualitative comparison method for rhetorical structures."
 KRIPPENDORFF = "Krippendorff (2004). Content analysis: an introduction to its methodology."
 MARCU = "Marcu, Romera and Amorrortu (1999). Experiments in constructing a corpus of discourse trees."
-MATHET = "Mathet, Widlöcher and Métivier (2015). The unified and holistic method gamma for inter-annotator agreement measure and alignment."
+MATHET = (
+    "Mathet, Widlöcher and Métivier (2015). "
+    "The unified and holistic method gamma for inter-annotator agreement measure and alignment."
+)
 MOREY = "Morey, Muller and Asher (2017). How much progress have we made on RST discourse parsing?"
 PEVZNER_HEARST = "Pevzner and Hearst (2002). A critique and improvement of an evaluation metric for text segmentation."
 PK = "Beeferman, Berger and Lafferty (1999). Statistical models for text segmentation."

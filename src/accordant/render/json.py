@@ -34,6 +34,8 @@ def json_chunks(result: Agreement) -> Iterator[bytes]:
         "measures": {name: _measure(measure) for name, measure in result.measures.items()},
         "excluded": [entry._asdict() for entry in result.excluded],
         "notes": result.notes_on(result.scores),
+        "decisions": (done := result.adjudication)
+        and {"decided": done.decided, "open": [row.id for row in done.open], "causes": done.causes},
     }
     yield b'{%b,"documents":' % _members(head)
     yield from _documents(result.documents, result.measures)

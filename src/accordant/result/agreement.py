@@ -1,12 +1,12 @@
 """The outcome of a scoring task, as plain data."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from accordant.result.disagreements import Disagreement, Evidence
+from accordant.result.disagreements import Adjudication, Disagreement, Evidence
 from accordant.result.patterns import Patterns
 from accordant.stats.coefficients import Column
 from accordant.stats.intervals import Resampling
@@ -67,6 +67,8 @@ class Agreement:
     score_notes: Mapping[str, str]  # by score: what must be said wherever it is shown
     evidence: Evidence
     inputs: Sequence[Path]  # every file that was read; no output may replace one
+    adjudication: Adjudication | None = None
+    frames: Mapping[str, Callable[[], Any]] = field(default_factory=dict)  # a task's own, by the level of their rows
 
     @cached_property
     def disagreements(self) -> list[Disagreement]:

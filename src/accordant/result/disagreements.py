@@ -54,10 +54,18 @@ class Evidence:
     settled: Callable[[], Iterable[Settled]] | None = None  # every item, where a decision can give its final label
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(NamedTuple):
     """What an adjudicator entered in a worklist row."""
 
     decision: str = ""
     cause: str = ""
     guideline: str = ""
+
+
+@dataclass(frozen=True)
+class Adjudication:
+    entries: Mapping[str, Decision]  # by the disagreement's id
+    decided: int
+    open: Sequence[Disagreement]
+    causes: Mapping[str, int]  # the most frequent first
+    labels: Mapping[str, str]  # by item, for labels

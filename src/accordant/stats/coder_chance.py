@@ -48,7 +48,9 @@ class CoderChance:
         step, is_last = divide(1.0, rated - 1)[self._coder], (rated == 1)[self._coder]
         mean = sum_by(self._coder, share * to_others, self._coders)[self._coder]
         change = 2 * (step * (mean - to_others) - is_last * to_others)
-        changes = sum_by(votes.item, change[self._entry], votes.items) + self._second_order(shares, step, is_last, distance)
+        changes = sum_by(votes.item, change[self._entry], votes.items) + self._second_order(
+            shares, step, is_last, distance
+        )
         gone = sum_by(votes.item, is_last[self._entry], votes.items) if is_last.any() else np.zeros(votes.items)
         coders = np.count_nonzero(rated) - np.append(0, gone)
         return divide(share @ to_others + np.append(0, changes), coders * (coders - 1))

@@ -69,11 +69,17 @@ class BetweenSets(Distance):
         while len(owner):
             further = ends[owner] - position
             added, owner = ranges(position, further), np.repeat(owner, further)
-            distinct, subset = compact(np.repeat(subset, further) * self._names + self._members[added], known * self._names)
+            distinct, subset = compact(
+                np.repeat(subset, further) * self._names + self._members[added], known * self._names
+            )
             owners.append(owner)
             subsets.append(subset + known)
             position, known = added + 1, known + len(distinct)
-        return np.concatenate(owners), np.concatenate(subsets), np.repeat(np.arange(len(owners)), list(map(len, owners)))
+        return (
+            np.concatenate(owners),
+            np.concatenate(subsets),
+            np.repeat(np.arange(len(owners)), list(map(len, owners))),
+        )
 
     @cached_property
     def _series(self) -> Floats:

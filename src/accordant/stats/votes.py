@@ -32,7 +32,9 @@ class Votes:
         return sum_by(self.counts.unit, self.counts.first, self.items)
 
     def _keys(self) -> Codes:
-        return self.item.astype(np.int64 if self.items * self.labels >= 1 << 31 else np.int32) * self.labels + self.label
+        return (
+            self.item.astype(np.int64 if self.items * self.labels >= 1 << 31 else np.int32) * self.labels + self.label
+        )
 
     @cached_property
     def counts(self) -> Margins:

@@ -16,7 +16,12 @@ from accordant.tasks.label_reading import DistanceChoice, LabelOptions, ReadingO
 
 
 def cohen_kappa(
-    first: Any, second: Any, *, distance: DistanceChoice = None, interval: bool = True, **reading: Unpack[ReadingOptions]
+    first: Any,
+    second: Any,
+    *,
+    distance: DistanceChoice = None,
+    interval: bool = True,
+    **reading: Unpack[ReadingOptions],
 ) -> Score:
     """Cohen's kappa of two lists, arrays or series; with a `distance`, weighted kappa. None and NaN are gaps."""
     answers = memory.in_equal_rows(memory.two_columns(first, second))

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -59,7 +59,12 @@ class LabelOptions:
             raise refusal("--fold-case and --case-sensitive contradict each other", "Pass one of them")
         if self.sets == "":
             raise refusal("--sets needs a separator", 'Give the one between the labels in a cell, as in --sets "|"')
-        if not (self.distance is None or callable(self.distance) or self.named_distance or os.path.isfile(str(self.distance))):  # noqa: PTH113 (never raises)
+        if not (
+            self.distance is None
+            or callable(self.distance)
+            or self.named_distance
+            or os.path.isfile(str(self.distance))
+        ):
             raise refusal(f"--distance cannot be {self.distance}", f"Give a table's path, or one of {', '.join(NAMES)}")
 
     @property
@@ -106,7 +111,9 @@ def _require_categories(numbers: Sequence[Any], many_categories: bool) -> None:
     fraction = next((number for number in numbers if number % 1), None)
     if fraction is not None or (len(numbers) > MOST_CATEGORIES and not many_categories):
         sign = f"there are {len(numbers):,} distinct numbers" if fraction is None else f"{fraction} has a fraction"
-        remedy = "Pass --distance interval (or ordinal, linear, ratio) for measurements, or --distance nominal for codes"
+        remedy = (
+            "Pass --distance interval (or ordinal, linear, ratio) for measurements, or --distance nominal for codes"
+        )
         raise refusal(f"the labels look like measurements: {sign}", remedy)
 
 

@@ -37,7 +37,7 @@ class _Part(NamedTuple):
 def gather(sources: Sequence[Any], layout: Layout, options: Options) -> Gathered:
     if len(sources) == 1 and isinstance(sources[0], Mapping) and _is_long(sources[0], layout):
         return Gathered(read_answers(sources[0], layout), options.reference, [], {})
-    if len(sources) == 1 and isinstance(sources[0], str | os.PathLike) and os.path.isdir(sources[0]):  # noqa: PTH112 (never raises)
+    if len(sources) == 1 and isinstance(sources[0], str | os.PathLike) and os.path.isdir(sources[0]):
         sources = [path for _, path in files_under(Path(sources[0]), SUFFIXES)] or sources
     coders, reference = name_coders(sources, options.reference)
     layout = replace(layout, reference=reference if isinstance(reference, str) else None, fields=options.fields)
@@ -91,12 +91,16 @@ def _with_document(part: _Part) -> _Part:
 
 def _with_coders(parts: Sequence[_Part], reference: Any) -> list[Answers]:
     """Files are named coders, unless the names inside them show that they are batches of several coders' work."""
-    inside = [set(texts_of(part.answers.coder.pruned().values)) - {""} if part.answers.coder else set() for part in parts]
+    inside = [
+        set(texts_of(part.answers.coder.pruned().values)) - {""} if part.answers.coder else set() for part in parts
+    ]
     pairs = {(part.coder, name) for part, names in zip(parts, inside, strict=True) for name in names}
     names = {name for _, name in pairs}
     are_batches = len(parts) == 1 or (len(names) > 1 and len(pairs) > min(len(names), len({file for file, _ in pairs})))
     return [
-        part.answers if len(own) > 1 or (own and are_batches and part.coder != reference) else part.answers.of_coder(part.coder)
+        part.answers
+        if len(own) > 1 or (own and are_batches and part.coder != reference)
+        else part.answers.of_coder(part.coder)
         for part, own in zip(parts, inside, strict=True)
     ]
 

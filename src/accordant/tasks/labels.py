@@ -22,7 +22,6 @@ from accordant.result.agreement import Excluded
 from accordant.result.disagreements import Evidence
 from accordant.result.patterns import Patterns
 from accordant.stats.arrays import Codes
-from accordant.stats.scorer import Selection
 from accordant.tasks.invalid import settle_invalid
 from accordant.tasks.label_reading import DistanceChoice, LabelOptions, ReadingOptions
 from accordant.tasks.label_sources import gather
@@ -46,7 +45,9 @@ def labels(*sources: Any, distance: DistanceChoice = None, **keywords: Unpack[_K
     coder; one mapping alone gives the coders by name. `distance` is a name, a table's path, or a function.
     """
     given: dict[str, Any] = dict(keywords)
-    own = LabelOptions(distance, **{each.name: given.pop(each.name) for each in fields(LabelOptions) if each.name in given})
+    own = LabelOptions(
+        distance, **{each.name: given.pop(each.name) for each in fields(LabelOptions) if each.name in given}
+    )
     options = Options(**given)
     answers, reference, files, unread = gather(sources, own.layout, options)
     ratings, notes, invalid = ratings_of(answers, own.rules, own.repeats)
@@ -64,7 +65,10 @@ def labels(*sources: Any, distance: DistanceChoice = None, **keywords: Unpack[_K
     def names_of(items: Codes) -> list[str]:
         return texts_of(taken(ratings.items, items))
 
-    raters = np.bincount(ratings.item if len(main) == len(panel.names) else ratings.item[ratings.coder != panel.reference], minlength=len(ratings.items))
+    raters = np.bincount(
+        ratings.item if len(main) == len(panel.names) else ratings.item[ratings.coder != panel.reference],
+        minlength=len(ratings.items),
+    )
     unscored = np.flatnonzero(raters < 2)[int(names_of(np.zeros(1, int)) == [""]) :]
     disputes = LabelDisputes(ratings, main, metric, own.sets or "|", names_of, _item_texts(answers))
     study = Study(
@@ -80,7 +84,9 @@ def labels(*sources: Any, distance: DistanceChoice = None, **keywords: Unpack[_K
             "categories": len(ratings.labels) if ratings.declared else int(np.count_nonzero(votes.frequencies)),
             "items_left_out": len(unscored),
         },
-        evidence=Evidence(round(votes.copies @ (np.bincount(votes.counts.unit) > 1)), disputes.disputes, disputes.settled),
+        evidence=Evidence(
+            round(votes.copies @ (np.bincount(votes.counts.unit) > 1)), disputes.disputes, disputes.settled
+        ),
         inputs=[*files, *([own.distance_file.absolute()] if own.distance_file else [])],
         unit="item",
         scored=raters > 1,
@@ -121,7 +127,9 @@ def _settings(own: LabelOptions, metric: Metric, ratings: Ratings) -> dict[str, 
 def _unscored(items: Codes, raters: Codes, names_of: Callable[[Codes], list[str]]) -> list[Excluded]:
     listed = items[:MOST_LISTED]
     reasons = ["it has no rating", "it has only one rating"]
-    excluded = [Excluded(name, reasons[count]) for name, count in zip(names_of(listed), raters[listed].tolist(), strict=True)]
+    excluded = [
+        Excluded(name, reasons[count]) for name, count in zip(names_of(listed), raters[listed].tolist(), strict=True)
+    ]
     more = len(items) - len(listed)
     return excluded + ([Excluded(f"{more:,} more items", "they have fewer than two ratings")] if more else [])
 

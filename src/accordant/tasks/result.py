@@ -2,9 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from accordant.problems import refusal, some
+from accordant.problems import refusal, require_choice, some
 from accordant.result.agreement import Agreement
+from accordant.tasks.options import FilePath
+from accordant.tasks.outputs import writing
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from accordant.render.sheets import Sheet
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -13,6 +22,70 @@ class Result(Agreement):
         from accordant.render.json import json_chunks
 
         return b"".join(json_chunks(self)).decode()
+
+    def to_frame(self, level: str = "scores") -> "pl.DataFrame":
+        """A Polars frame of the `scores` at every level, of the `disagreements`, or of a treebank's `sentences`."""
+        import polars as pl
+
+        from accordant.render.score_table import score_frame
+        from accordant.render.worklist import worklist_sheet
+
+        require_choice("level", level, ["scores", "disagreements", *self.frames])
+        if level == "disagreements":
+            sheet = worklist_sheet(self)
+            return pl.DataFrame(list(sheet.rows), dict.fromkeys(sheet.header, pl.String), orient="row")
+        frame: pl.DataFrame = score_frame(self) if level == "scores" else self.frames[level]()
+        return frame
+
+    def summary(self, everything: bool = False, width: int = 100) -> str:
+        """What the command prints."""
+        from accordant.render.terminal import summary
+
+        return summary(self, everything, width)
+
+    def __str__(self) -> str:
+        return self.summary()
+
+    def write_report(self, path: FilePath) -> None:
+        from accordant.render.report.page import report_html
+
+        with writing(Path(path), "report", self.inputs) as file:
+            file.write(report_html(self).encode())
+
+    def write_table(self, path: FilePath, everything: bool = False) -> None:
+        """The scores by document. Markdown and LaTeX get the headline scores, unless `everything` is asked for."""
+        from accordant.render.score_table import score_table
+        from accordant.render.sheets import Sheet
+
+        is_for_print = Path(path).suffix.lower() in (".md", ".tex")
+        names = self.headline if is_for_print and not everything else list(self.measures)
+        self._write(Sheet("Scores", *score_table(self, names), signature=self.signature), Path(path), "table")
+
+    def write_worklist(self, path: FilePath) -> None:
+        from accordant.render.worklist import worklist_sheet
+
+        self._write(worklist_sheet(self), Path(path), "worklist")
+
+    def write_adjudicated(self, path: FilePath) -> None:
+        """Every item's final label, from the coders' agreement and the `decisions`."""
+        from accordant.render.sheets import Sheet
+        from accordant.tasks.adjudication import adjudicated_rows
+
+        self._write(Sheet("Labels", ["item", "label", "status"], adjudicated_rows(self)), Path(path), "adjudicated")
+
+    def _write(self, sheet: "Sheet", path: Path, kind: str) -> None:
+        from accordant.render.sheets import WRITERS
+
+        with writing(path, kind, self.inputs) as file:
+            WRITERS[path.suffix.lower()](sheet, file)
+
+    def _repr_html_(self) -> str:
+        import html
+
+        from accordant.render.report.page import NOTEBOOK_BYTES, report_html
+
+        page = html.escape(report_html(self, NOTEBOOK_BYTES))  # in a frame, so that its style stays its own
+        return f'<iframe srcdoc="{page}" sandbox="allow-scripts" style="width:100%;height:640px;border:0"></iframe>'
 
     def shortfalls(self, thresholds: Mapping[str, float]) -> list[str]:
         """A sentence for each score that misses its threshold. An undefined score misses it.

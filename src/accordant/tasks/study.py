@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from accordant.corpus.coders import Panel
 from accordant.result.agreement import Excluded, Scores
@@ -40,6 +41,7 @@ class Study:
     excluded: Sequence[Excluded] = ()
     notes: Sequence[str] = ()
     score_notes: Mapping[str, str] = field(default_factory=dict)
+    frames: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
 
     def scores(
         self, selection: Selection, resampling: Resampling | None, only: Collection[str] | None = None

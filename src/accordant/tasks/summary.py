@@ -53,9 +53,14 @@ def summarise(study: Study, options: Options) -> Result:
         notes=[*notes, *group_notes],
         score_notes=study.score_notes,
         evidence=study.evidence,
+        frames=study.frames,
         inputs=[*study.inputs, *(Path(path).absolute() for path in (options.metadata, options.decisions) if path)],
     )
-    return result if options.decisions is None else result.with_decisions(options.decisions, options.encoding)
+    if options.decisions is None:
+        return result
+    from accordant.tasks.adjudication import with_decisions
+
+    return with_decisions(result, Path(options.decisions), options.encoding)
 
 
 def _by_document(study: Study, selection: Selection) -> DocumentScores:
@@ -82,8 +87,9 @@ def _by_pair(study: Study, overall: Scores, resampling: Resampling) -> dict[tupl
     names, peers = study.panel.names, study.panel.peers
     if len(peers) == 2:
         return {(names[peers[0]], names[peers[1]]): overall}
+    only = study.headline[:2] if len(peers) > MOST_CODERS_WITH_PAIRS else None  # or a crowd's pairs fill gigabytes
     pairs = sorted(pair for pair in study.shared_pairs() if study.panel.reference not in pair)
-    return {(names[pair[0]], names[pair[1]]): study.scores(Selection(pair), resampling) for pair in pairs}
+    return {(names[pair[0]], names[pair[1]]): study.scores(Selection(pair), resampling, only) for pair in pairs}
 
 
 def _by_group(study: Study, members: Iterable[tuple[str, Mask]], resampling: Resampling) -> dict[str, Scores]:

@@ -45,7 +45,9 @@ def read_long(table: Table, layout: Layout, coder: str | None) -> Answers:
     by_user = coder is None and bool(table.named(["text", "data"])) and isinstance(table.head(label, 1)[0], list)
     named = ", ".join(f'"{name}"' for name in items)
     return Answers(
-        combined([table.column(name) for name in items]) if items else Coded(np.arange(table.rows), np.arange(1, table.rows + 1)),
+        combined([table.column(name) for name in items])
+        if items
+        else Coded(np.arange(table.rows), np.arange(1, table.rows + 1)),
         coders,
         _doccano_labels(labels) if by_user else labels,
         f'a row for each rating, with the label in "{label}", '
@@ -94,7 +96,9 @@ def _skipping(labels: Coded, rows: Mask) -> Coded:
 def _only_picked(table: Table, coders: Coded, labels: Coded, picked: Sequence[str]) -> tuple[Coded, Coded]:
     names = texts_of(coders.values)
     if unknown := [name for name in picked if name not in names]:
-        raise table.refusal(f"there is no coder {unknown[0]}", f"Give --coders some of {some(sorted(filter(None, names)), 12)}")
+        raise table.refusal(
+            f"there is no coder {unknown[0]}", f"Give --coders some of {some(sorted(filter(None, names)), 12)}"
+        )
     others = np.array([name not in picked for name in names])[coders.codes]
     return Coded(coders.codes, [name if name in picked else "" for name in names]), _skipping(labels, others)
 

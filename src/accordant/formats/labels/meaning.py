@@ -128,7 +128,9 @@ class _Cells:
             self.notes += [f"Read {counted(int(rows.sum()), 'empty cell')} as the empty set."] if rows.any() else []
         member = {atom: label_text(meant) for atom, meant in label.items() if meant is not None}
         return [
-            None if each is None or (each and member.keys().isdisjoint(each)) else frozenset(member[atom] for atom in each if atom in member)
+            None
+            if each is None or (each and member.keys().isdisjoint(each))
+            else frozenset(member[atom] for atom in each if atom in member)
             for each in self.atoms
         ]
 
@@ -177,7 +179,9 @@ class _Cells:
             times = sum(self._uses[gap] for gap in gaps)
             self.notes.append(f"Read {some(sorted(map(str, gaps)))} as a gap in {counted(times, 'cell')}.")
         if not self.rules.wants_numbers and (both := self._used_together(texts, number.__getitem__, 1)):
-            self.notes.append(f"One coder uses both {' and '.join(both)}, so the numbers are read as codes that differ.")
+            self.notes.append(
+                f"One coder uses both {' and '.join(both)}, so the numbers are read as codes that differ."
+            )
             return {atom: None if value is None else label_text(atom) for atom, value in number.items()}
         return dict(number)
 
@@ -202,7 +206,9 @@ class _Cells:
         if not groups:
             return ()
         cells, named = len(self.atoms), self.coder != GAP
-        pairs, _ = compact(self.coder[named].astype(np.int64) * cells + self.codes[named], (int(self.coder.max()) + 1) * cells)
+        pairs, _ = compact(
+            self.coder[named].astype(np.int64) * cells + self.codes[named], (int(self.coder.max()) + 1) * cells
+        )
         users = defaultdict(set)
         for pair in pairs.tolist():
             for atom in self.atoms[pair % cells] or ():

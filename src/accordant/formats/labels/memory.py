@@ -20,7 +20,9 @@ _COUNTS_INSPECTED = 50
 def _require_sequence(source: Any, dimensions: int) -> None:
     is_sequence = isinstance(source, Sized) and not isinstance(source, str | bytes | set | frozenset | Mapping)
     if not is_sequence or getattr(source, "ndim", dimensions) != dimensions:
-        wanted = "a list, array or series of labels" if dimensions == 1 else "a frame, or rows with a label for each coder"
+        wanted = (
+            "a list, array or series of labels" if dimensions == 1 else "a frame, or rows with a label for each coder"
+        )
         raise refusal(f"a {type(source).__name__} of this shape holds no ratings", f"Give {wanted}")
     if not len(source):
         raise refusal("there are no items", "Give one item or more")
@@ -52,7 +54,10 @@ def columns_of(rows: Any, layout: Layout) -> list[Coded]:
     """The columns of an array or a list of rows, each of which is a coder."""
     _require_sequence(rows, 2)
     if hasattr(rows, "ravel"):
-        width, (codes, values) = rows.shape[1], coded(np.asanyarray(rows).view(type(rows) if np.ma.isMA(rows) else np.ndarray).ravel())
+        width, (codes, values) = (
+            rows.shape[1],
+            coded(np.asanyarray(rows).view(type(rows) if np.ma.isMA(rows) else np.ndarray).ravel()),
+        )
     else:
         _require_sequence(next(iter(rows)), 1)
         widths = {len(row) if isinstance(row, Sized) and not isinstance(row, str) else -1 for row in rows}
@@ -98,7 +103,10 @@ def in_columns(columns: Sequence[Coded]) -> Answers:
     shared = all(column.values is columns[0].values for column in columns)
     return Answers(
         Coded(np.tile(np.arange(items, dtype=np.int32), len(columns)), np.arange(1, items + 1)),
-        Coded(np.repeat(np.arange(len(columns), dtype=np.int32), items), [f"coder{at + 1:0{digits}}" for at in range(len(columns))]),
+        Coded(
+            np.repeat(np.arange(len(columns), dtype=np.int32), items),
+            [f"coder{at + 1:0{digits}}" for at in range(len(columns))],
+        ),
         Coded(np.concatenate([codes for codes, _ in columns]), columns[0].values) if shared else stacked(columns),
         "a row for each item and a column for each coder",
         by_position=True,

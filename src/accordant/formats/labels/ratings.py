@@ -57,7 +57,14 @@ def ratings_of(answers: Answers, rules: Rules, repeats: str | None = None) -> Re
         ordered = item[chosen], coder[chosen], label[chosen]
         how = f"the {repeats} counts" if differing.any() else "each counts once"
         notes.append(f"Coders repeated {counted(int(again.sum()), 'answer')}; {how}.")
-    ratings = Ratings(*ordered, items, coders, labels, rules.categories is not None and not isinstance(labels[0], frozenset), answers.copies)
+    ratings = Ratings(
+        *ordered,
+        items,
+        coders,
+        labels,
+        rules.categories is not None and not isinstance(labels[0], frozenset),
+        answers.copies,
+    )
     return Reading(ratings, notes, invalid)
 
 
@@ -86,7 +93,9 @@ def _invalid_rows(answers: Answers, invalid: Mask, nameless: Mask) -> list[Probl
         for row in rows[:_MOST_LISTED]
     ]
     if len(rows) > _MOST_LISTED:
-        problems.append(Problem(f"{len(rows) - _MOST_LISTED:,} more labels have no item or coder", remedy, _file(answers)))
+        problems.append(
+            Problem(f"{len(rows) - _MOST_LISTED:,} more labels have no item or coder", remedy, _file(answers))
+        )
     return problems
 
 
@@ -121,7 +130,9 @@ def _two_answers(
     item, coder = divmod(int(key[at]), len(coders))
     name = texts_of(taken(answers.item.values, np.array([item])))[0]
     both = f"{label_text(labels[label[first[entry[at]]]])} and {label_text(labels[label[at]])}"
-    message = f"{coders[coder]} gave item {name} two answers, {both} ({len(differing):,} in all differ from an earlier one)"
+    message = (
+        f"{coders[coder]} gave item {name} two answers, {both} ({len(differing):,} in all differ from an earlier one)"
+    )
     remedy = "Pass --repeats first or --repeats last to say which counts"
     if 2 * np.count_nonzero(times > 1) > len(times):
         remedy = f"Most items repeat, so one column may not identify them: give a second --item. Or: {remedy}"

@@ -9,8 +9,16 @@ from itertools import pairwise
 import numpy as np
 
 from accordant.formats.labels.answers import ALL, Answers, Layout, detail, stacked
-from accordant.formats.labels.columns import CODER, ITEM_TIERS, TEXTS, detail_columns, is_no_coder, is_unnamed, item_columns
-from accordant.formats.labels.numbers import MOST_CATEGORIES, is_gap_word, number_in
+from accordant.formats.labels.columns import (
+    CODER,
+    ITEM_TIERS,
+    TEXTS,
+    detail_columns,
+    is_no_coder,
+    is_unnamed,
+    item_columns,
+)
+from accordant.formats.labels.numbers import is_gap_word, number_in
 from accordant.formats.tables.coded import Coded, as_list, coded
 from accordant.formats.tables.identifiers import as_text, combined, texts_of
 from accordant.formats.tables.table import Table, from_columns, name_key
@@ -76,7 +84,9 @@ def _transposed(table: Table) -> Table:
     names = [row[0] for row in filled]
     if not all(names) or len(set(names)) < len(names):
         raise table.refusal("with --transposed, the first column must name each coder once", "Add such a column")
-    return from_columns({"item": items, **{row[0]: row[1:] for row in filled}}, table.file, lambda row: f"item {items[row]}")
+    return from_columns(
+        {"item": items, **{row[0]: row[1:] for row in filled}}, table.file, lambda row: f"item {items[row]}"
+    )
 
 
 def _text_columns(free: Sequence[str], heads: Mapping[str, Sequence[_Value]]) -> list[str]:
@@ -131,7 +141,9 @@ def _require_upright(table: Table, coders: Sequence[str], items: Sequence[str]) 
         or (len(coders) > 2 and _stems(coders) <= ITEM_TIERS[0] | TEXTS)
     ):
         remedy = "Pass --transposed if each row is a coder, or --coders all if each column is"
-        raise table.refusal(f"the table looks transposed: it would have {len(coders)} coders and {table.rows} items", remedy)
+        raise table.refusal(
+            f"the table looks transposed: it would have {len(coders)} coders and {table.rows} items", remedy
+        )
 
 
 def looks_transposed(rows: int, columns: int) -> bool:
@@ -149,7 +161,11 @@ def looks_like_counts(columns: Sequence[Sequence[object]]) -> bool:
 
 
 def _require_coders(
-    table: Table, columns: Mapping[str, Coded], heads: Mapping[str, Sequence[_Value]], layout: Layout, reference: Sequence[str]
+    table: Table,
+    columns: Mapping[str, Coded],
+    heads: Mapping[str, Sequence[_Value]],
+    layout: Layout,
+    reference: Sequence[str],
 ) -> None:
     used = {name: _labels_in(column, layout.sets) for name, column in columns.items()}
     used = {name: labels for name, labels in used.items() if labels}
@@ -161,7 +177,9 @@ def _require_coders(
         return table.refusal(f"the column {name} {why}, so it may be no coder", remedy + more)
 
     if len(used) > 1 and all(_value(name) in columns_with for name in used):
-        raise table.refusal("the first row holds labels, not names", "Add a header row, or pass --coders all if it is one")
+        raise table.refusal(
+            "the first row holds labels, not names", "Add a header row, or pass --coders all if it is one"
+        )
     if looks_like_counts([heads[name] for name in used]):
         remedy = "Give each coder's labels; or pass --coders all if these are labels"
         raise table.refusal("every row has the same sum, so the table seems to hold counts", remedy)

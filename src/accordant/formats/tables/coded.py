@@ -99,7 +99,9 @@ def _hashable(value: Any) -> Any:
     except TypeError:
         if is_null(value):
             return None
-        raise refusal(f"{str(value)[:60]} cannot be a label or a name", "Give a text, a number or a list of them") from None
+        raise refusal(
+            f"{str(value)[:60]} cannot be a label or a name", "Give a text, a number or a list of them"
+        ) from None
     return value
 
 

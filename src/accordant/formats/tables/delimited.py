@@ -105,7 +105,9 @@ def _checked_rows(text: str, separator: str, quoted: bool, path: Path) -> Iterat
             yield row
     except csv.Error:
         remedy = "Close it, or put the whole cell in quotes and double those inside it"
-        raise refusal("a quotation mark opens a cell that does not end with one", remedy, path, f"line {line + 1}") from None
+        raise refusal(
+            "a quotation mark opens a cell that does not end with one", remedy, path, f"line {line + 1}"
+        ) from None
 
 
 def _parsed(content: bytes, separator: str, quoted: bool, width: int, path: Path) -> pl.DataFrame:

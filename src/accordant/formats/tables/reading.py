@@ -19,7 +19,9 @@ _ROWS_SEARCHED = 60
 
 def read_table(path: Path, encoding: str = "utf-8", usual: Collection[str] = (), sheet: str | None = None) -> Table:
     """`usual` has the keys of column names to expect, by which a header is told from a title as wide as it."""
-    return _parquet(path) if path.suffix.lower() == ".parquet" else below_header(read_grid(path, encoding, sheet), usual)
+    return (
+        _parquet(path) if path.suffix.lower() == ".parquet" else below_header(read_grid(path, encoding, sheet), usual)
+    )
 
 
 def below_header(grid: Grid, usual: Collection[str] = ()) -> Table:
@@ -32,7 +34,9 @@ def below_header(grid: Grid, usual: Collection[str] = ()) -> Table:
     # Files that were joined repeat their header.
     repeated = cells[named[0][0]].eq_missing(named[0][1])
     if repeated.any():
-        repeated = cells.select(pl.all_horizontal(pl.col(column).eq_missing(cell) for column, cell in named)).to_series()
+        repeated = cells.select(
+            pl.all_horizontal(pl.col(column).eq_missing(cell) for column, cell in named)
+        ).to_series()
         cells = cells.filter(~repeated)
 
     def place(row: int) -> str:

@@ -66,7 +66,9 @@ def from_columns(columns: Mapping[Any, Any], file: str = "", place: Callable[[in
     return Table(list(named), max(lengths, default=0), load, file, place or Table.place)
 
 
-def from_records(records: Sequence[Mapping[str, Any]], file: str = "", place: Callable[[int], str] | None = None) -> Table:
+def from_records(
+    records: Sequence[Mapping[str, Any]], file: str = "", place: Callable[[int], str] | None = None
+) -> Table:
     names = list(dict.fromkeys(name for record in records for name in record))
     keys = dict(zip(distinct_names(names, file), names, strict=True))
 

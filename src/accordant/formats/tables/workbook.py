@@ -34,7 +34,9 @@ def read_sheet(path: Path, wanted: str | None) -> tuple[pl.DataFrame, str]:
             return tables[0].to_polars(), tables[0].name
     except (*_UNREADABLE, NotImplementedError, RuntimeError) as error:
         reason = str(error).partition("\n")[0]
-        raise refusal(f"this is no readable workbook ({reason})", "Save it again as .xlsx, without a password", path) from None
+        raise refusal(
+            f"this is no readable workbook ({reason})", "Save it again as .xlsx, without a password", path
+        ) from None
     if not tables:
         raise refusal("the workbook is empty", "Check that it is the right file", path)
     found = some(sheet.name for sheet in tables)

@@ -115,12 +115,75 @@ def label_measures(coders: int, distance: str) -> list[LabelMeasure]:
     pooled = "Agreement beyond chance, with one distribution of labels for all coders."
     rare = "Agreement beyond a chance term that shrinks when one label dominates."
     return [
-        LabelMeasure(Measure("alpha", f"Krippendorff's alpha, {distance}", f"{pooled} Near misses count by the distance.", citation=references.KRIPPENDORFF, has_scale=True), alpha, True),
-        LabelMeasure(Measure("kappa", "Cohen's kappa" if two else "Multi-kappa (Davies and Fleiss)", own_shares, citation=kappa_source, has_scale=True), multi_kappa),
-        LabelMeasure(Measure("weighted_kappa", f"Weighted kappa, {distance}", "Kappa in which near misses count by the distance.", citation=references.COHEN_WEIGHTED, has_scale=True), multi_kappa, True),
-        LabelMeasure(Measure("pi", "Scott's pi" if two else "Fleiss's kappa (multi-pi)", pooled, citation=references.SCOTT if two else references.FLEISS, has_scale=True), pi),
-        LabelMeasure(Measure("bennett_s", "Bennett's S", "Agreement beyond choosing every label equally often.", citation=references.BENNETT), bennett_s),
+        LabelMeasure(
+            Measure(
+                "alpha",
+                f"Krippendorff's alpha, {distance}",
+                f"{pooled} Near misses count by the distance.",
+                citation=references.KRIPPENDORFF,
+                has_scale=True,
+            ),
+            alpha,
+            True,
+        ),
+        LabelMeasure(
+            Measure(
+                "kappa",
+                "Cohen's kappa" if two else "Multi-kappa (Davies and Fleiss)",
+                own_shares,
+                citation=kappa_source,
+                has_scale=True,
+            ),
+            multi_kappa,
+        ),
+        LabelMeasure(
+            Measure(
+                "weighted_kappa",
+                f"Weighted kappa, {distance}",
+                "Kappa in which near misses count by the distance.",
+                citation=references.COHEN_WEIGHTED,
+                has_scale=True,
+            ),
+            multi_kappa,
+            True,
+        ),
+        LabelMeasure(
+            Measure(
+                "pi",
+                "Scott's pi" if two else "Fleiss's kappa (multi-pi)",
+                pooled,
+                citation=references.SCOTT if two else references.FLEISS,
+                has_scale=True,
+            ),
+            pi,
+        ),
+        LabelMeasure(
+            Measure(
+                "bennett_s",
+                "Bennett's S",
+                "Agreement beyond choosing every label equally often.",
+                citation=references.BENNETT,
+            ),
+            bennett_s,
+        ),
         LabelMeasure(Measure("gwet_ac1", "Gwet's AC1", rare, citation=references.GWET), gwet),
-        LabelMeasure(Measure("gwet_ac2", f"Gwet's AC2, {distance}", "AC1 in which near misses count by the distance.", citation=references.GWET), gwet, True),
-        LabelMeasure(Measure("observed_agreement", "Observed agreement", "The share of an item's pairs of ratings that are equal, averaged over items.", SHARE), observed_agreement),
+        LabelMeasure(
+            Measure(
+                "gwet_ac2",
+                f"Gwet's AC2, {distance}",
+                "AC1 in which near misses count by the distance.",
+                citation=references.GWET,
+            ),
+            gwet,
+            True,
+        ),
+        LabelMeasure(
+            Measure(
+                "observed_agreement",
+                "Observed agreement",
+                "The share of an item's pairs of ratings that are equal, averaged over items.",
+                SHARE,
+            ),
+            observed_agreement,
+        ),
     ]

@@ -37,7 +37,9 @@ class LabelDisputes:
         coders, labels = self.ratings.coders, self._label_texts()
         for block in np.array_split(disputed, len(disputed) // _AT_ONCE + 1):
             names, texts = self.names_of(items[block]), self.texts_of(items[block])
-            for name, text, start, end in zip(names, texts, starts[block].tolist(), starts[block + 1].tolist(), strict=True):
+            for name, text, start, end in zip(
+                names, texts, starts[block].tolist(), starts[block + 1].tolist(), strict=True
+            ):
                 given = zip(votes.coder[start:end].tolist(), votes.label[start:end].tolist(), strict=True)
                 answers = {coders[coder]: labels[label] for coder, label in given}
                 yield Dispute(name, [Disagreement(name, "", "label", excerpt(text, _LONGEST_TEXT), answers)])

@@ -1,7 +1,7 @@
 """Shrout and Fleiss's six intraclass correlations, on the items that every coder rated."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +47,9 @@ def _mean_squares(ratings: SummedRatings, distance: Distance) -> MeanSquares:
     return MeanSquares(divide(between, n - 1), divide(total - between, n * (k - 1)), judges / (k - 1), residual, n, k)
 
 
-def _intraclass(ratio: Callable[[MeanSquares], tuple[Floats, Floats]], ratings: SummedRatings, distance: Distance) -> Estimate:
+def _intraclass(
+    ratio: Callable[[MeanSquares], tuple[Floats, Floats]], ratings: SummedRatings, distance: Distance
+) -> Estimate:
     squares = ratings.once(_mean_squares, distance)
     above, below = ratio(squares)
     scale = np.where(squares.n > 1.5, squares.n, 0.0)  # as sums over items, like every other estimate
@@ -56,7 +58,10 @@ def _intraclass(ratio: Callable[[MeanSquares], tuple[Floats, Floats]], ratings: 
 
 _FORMS: dict[str, tuple[str, Callable[[MeanSquares], tuple[Floats, Floats]]]] = {
     "1_1": ("one rating, coders differ by item", lambda s: (s.bms - s.wms, s.bms + (s.k - 1) * s.wms)),
-    "2_1": ("one rating, absolute agreement", lambda s: (s.bms - s.ems, s.bms + (s.k - 1) * s.ems + divide(s.k * (s.jms - s.ems), s.n))),
+    "2_1": (
+        "one rating, absolute agreement",
+        lambda s: (s.bms - s.ems, s.bms + (s.k - 1) * s.ems + divide(s.k * (s.jms - s.ems), s.n)),
+    ),
     "3_1": ("one rating, consistency", lambda s: (s.bms - s.ems, s.bms + (s.k - 1) * s.ems)),
     "1_k": ("mean rating, coders differ by item", lambda s: (s.bms - s.wms, s.bms)),
     "2_k": ("mean rating, absolute agreement", lambda s: (s.bms - s.ems, s.bms + divide(s.jms - s.ems, s.n))),

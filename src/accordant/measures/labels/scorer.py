@@ -27,7 +27,9 @@ _SMALL_TABLE = 12
 class LabelScorer:
     def __init__(self, ratings: Ratings, metric: Metric, peers: int) -> None:
         self._ratings, self._metric, self._coders = ratings, metric, len(ratings.coders)
-        self._definitions = label_measures(peers, metric.name) + (INTRACLASS_MEASURES if metric.name == "interval" else [])
+        self._definitions = label_measures(peers, metric.name) + (
+            INTRACLASS_MEASURES if metric.name == "interval" else []
+        )
         self._known: dict[object, Mapping[str, Score]] = {}
         self._latest: tuple[tuple[int, ...], Votes] | None = None
 
@@ -52,7 +54,9 @@ class LabelScorer:
     def by_document(self, selection: Selection, document_of_unit: Codes, documents: int) -> Mapping[str, Column]:
         return {}
 
-    def scores(self, selection: Selection, resampling: Resampling | None, only: Collection[str] | None = None) -> Mapping[str, Score]:
+    def scores(
+        self, selection: Selection, resampling: Resampling | None, only: Collection[str] | None = None
+    ) -> Mapping[str, Score]:
         wanted = [each for each in self._definitions if only is None or each.measure.name in only]
         coders = selection.coders if selection.reference is None else (selection.reference, *selection.coders)
         if selection.units is not None:
@@ -64,7 +68,9 @@ class LabelScorer:
         # In a sparse crowd most pairs share a few items, and so have the same table as many others.
         table = (keys.tobytes(), counts.tobytes(), resampling, len(wanted)) if len(keys) < _SMALL_TABLE else None
         if table is None or table not in self._known:
-            self._known[table] = self._scored(votes_of_cells(keys, counts, len(self._ratings.labels)), wanted, resampling)
+            self._known[table] = self._scored(
+                votes_of_cells(keys, counts, len(self._ratings.labels)), wanted, resampling
+            )
         return self._known[table]
 
     def _scored(self, votes: Votes, wanted: Sequence[LabelMeasure], resampling: Resampling | None) -> dict[str, Score]:
@@ -85,7 +91,9 @@ class LabelScorer:
                     by_rank = weighted and self._metric.name == "ordinal"
                     value = partial(_value, sample, compute, None if by_rank else own)
                     left_out = estimate.value[1:] + (_rank_effects(sample, compute, estimate) if by_rank else 0)
-                    same[compute, own] = with_interval(same[compute, own], measure.bounds, resampling, left_out, value, votes.copies)
+                    same[compute, own] = with_interval(
+                        same[compute, own], measure.bounds, resampling, left_out, value, votes.copies
+                    )
             scores[measure.name] = same[compute, own]
         return scores
 
@@ -95,7 +103,9 @@ def _value(sample: Sample, compute: Compute, distance: Distance | None, weights:
     if distance is not None:
         return compute(SummedRatings(sample, Weighted(weights)), distance).value
     ranked = (ordinal(sample.votes.counts.totals(draw)[0]) for draw in weights)
-    return np.concatenate([_value(sample, compute, each, draw[None]) for each, draw in zip(ranked, weights, strict=True)])
+    return np.concatenate(
+        [_value(sample, compute, each, draw[None]) for each, draw in zip(ranked, weights, strict=True)]
+    )
 
 
 def _rank_effects(sample: Sample, compute: Compute, estimate: Estimate) -> Floats:

@@ -65,7 +65,8 @@ def label_bias(votes: Votes, labels: Sequence[str], coders: Sequence[str], noun:
         if p[at] < FAMILY_LEVEL:
             rest = next(coders[c] for c in np.flatnonzero(units) if c != coder[at]) if two else "the others"
             often = "more" if uses > others else "less"
-            text = f'{who} chooses "{what}" {often} often than {rest}: {uses:,.0f} times against {abs(others):,.0f} on the same items.'
+            times = f"{uses:,.0f} times against {abs(others):,.0f} on the same items"
+            text = f'{who} chooses "{what}" {often} often than {rest}: {times}.'
             findings.append(Finding("bias", text, float(abs(terms.excess[at]) / disputed)))
     caption = f"How often a coder chose a {noun}, the others' mean on the same items, and the corrected p-value."
     columns = ["coder", noun.replace(" ", "_"), "uses", "others", "p"]

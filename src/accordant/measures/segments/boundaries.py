@@ -49,7 +49,10 @@ WITHIN_SENTENCES = PairMeasure(
     "inside_sentences",
     kappa,
 )
-UNIT_KAPPA_NOTE = "unit_kappa is never above 0 with two coders: it has no item on which both said no, so it is no sign of poor agreement."
+UNIT_KAPPA_NOTE = (
+    "unit_kappa is never above 0 with two coders: it has no item on which both said no, "
+    "so it is no sign of poor agreement."
+)
 BESIDE = Topic("boundary_words", "Disputed boundaries by the word beside them", "place", "Boundaries {}")
 
 _CLOSERS = "\"')]”’»」』）"

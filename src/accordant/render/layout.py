@@ -1,0 +1,38 @@
+"""Plain text in columns and paragraphs."""
+
+import textwrap
+from collections.abc import Collection, Sequence
+
+from accordant.render.inert import for_terminal
+
+
+def width_of(text: str) -> int:
+    """In terminal cells, of which a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def columns(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> list[str]:
+    cells = [[for_terminal(cell) for cell in row] for row in rows]
+    widths = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
+
+    def padded(at: int, cell: str) -> str:
+        padding = " " * (widths[at] - width_of(cell))
+        return cell + padding if at in left else padding + cell
+
+    return [("  " + "  ".join(padded(at, cell) for at, cell in enumerate(row))).rstrip() for row in cells]
+
+
+def paragraph(text: str, width: int, bullet: str = "") -> list[str]:
+    indent = " " * len(bullet)
+    return textwrap.wrap(
+        for_terminal(text),
+        width,
+        initial_indent=bullet,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
