@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from accordant.problems import InputError, Problem, refusal, some
+from accordant.stats.scorer import Selection
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Panel:
     @property
     def peers(self) -> tuple[int, ...]:
         return tuple(number for number in range(len(self.names)) if number != self.reference)
+
+    @property
+    def main(self) -> Selection:
+        """The coders among themselves, or a lone one against the reference."""
+        return Selection(self.peers, self.reference if len(self.peers) == 1 else None)
 
     def pairs(self, present: Sequence[int]) -> list[tuple[int, int]]:
         """All pairs among the rising numbers `present`, each with the lower number or the reference first."""

@@ -5,6 +5,7 @@ import gzip
 import io
 import os
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from accordant.problems import InputError, refusal
 MB = 1 << 20
 MAX_DOCUMENT_BYTES = 64 * MB  # a file that holds one document
 MAX_FILE_BYTES = 2048 * MB  # a file that holds a corpus, packed or unpacked
+MAX_STREAM_BYTES = 65_536 * MB  # a file that is never held whole
+_BLOCK_BYTES = 16 * MB
 MAX_PACKING_RATIO = 200  # annotation packs about 5 to 40 times; a bomb, 1,000 times
 MAX_NESTING = 100_000  # of brackets; ten times the deepest tree that we test
 
@@ -41,6 +44,23 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return _unpack(content, path, unpacked_limit(len(content), limit)) if path.name.endswith(".gz") else content
 
 
+def read_blocks(path: Path) -> Iterator[bytes]:
+    """The same content in blocks of whole lines, each of which ends in a line feed."""
+    try:
+        size, is_packed, done = path.stat().st_size, path.name.endswith(".gz"), 0
+        limit = unpacked_limit(size, MAX_STREAM_BYTES) if is_packed else MAX_STREAM_BYTES
+        with gzip.open(path) if is_packed else path.open("rb") as file:
+            while block := file.read(_BLOCK_BYTES):
+                block += (rest := file.readline(MAX_DOCUMENT_BYTES))
+                if len(rest) == MAX_DOCUMENT_BYTES:
+                    raise too_large(path, MAX_DOCUMENT_BYTES, "a line is longer than")
+                if max(size, done := done + len(block)) > limit:
+                    raise too_large(path, limit, "the file holds or unpacks to more than")
+                yield block if block.endswith(b"\n") else block + b"\n"
+    except (OSError, EOFError, zlib.error) as error:
+        raise refusal(f"the file cannot be read ({error})", "Check its permissions, or copy it again", path) from None
+
+
 def _bounded(stream: io.RawIOBase | gzip.GzipFile, limit: int) -> bytes:
     content = io.BytesIO()
     while content.tell() <= limit and (block := stream.read(MB)):
@@ -58,18 +78,23 @@ def _unpack(packed: bytes, path: Path, limit: int) -> bytes:
     return content
 
 
-def decode(content: bytes, path: Path, encoding: str = "utf-8") -> str:
+def decode(content: bytes, path: Path, encoding: str = "utf-8", first_line: int = 1) -> str:
     """Text without a byte order mark. Line ends stay as they are, since offsets may count them."""
     try:
         return codecs.decode(content, encoding).removeprefix("\ufeff")
     except UnicodeError as error:
-        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + first_line
         remedy = "Save it as UTF-8, or name its encoding with --encoding (such as cp1252 or utf-16)"
         raise refusal(f"the file is not {encoding} text", remedy, path, f"line {line}") from None
 
 
 def read_text(path: Path, encoding: str = "utf-8", limit: int = MAX_FILE_BYTES) -> str:
     return decode(read_bytes(path, limit), path, encoding)
+
+
+def first_lines(path: Path, encoding: str = "utf-8") -> list[str]:
+    """The first lines that are not blank, by which formats with one extension are told apart."""
+    return [line for line in lines_of(read_text(path, encoding)[:20_000]) if line.strip()]
 
 
 def lines_of(text: str) -> list[str]:

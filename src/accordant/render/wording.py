@@ -56,7 +56,7 @@ def who(result: Agreement) -> str:
 
 
 def counts_text(result: Agreement) -> str:
-    shown = {name: count for name, count in result.counts.items() if count is not None}
+    shown = {name: count for name, count in result.counts.items() if count}
     return ", ".join(
         f"{heading_of(name)} " + (f"{count:.0%}" if name.endswith("share") else cell_text(count))
         for name, count in shown.items()

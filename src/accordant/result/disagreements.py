@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from accordant.result.drawings import Drawing
@@ -34,6 +34,18 @@ class Dispute:
     title: str
     disagreements: Sequence[Disagreement]
     drawings: Sequence[Drawing] = ()
+
+
+def merged(title: str, disputes: Sequence[Dispute]) -> Dispute:
+    """The disputes of several pairs of coders as one, with one row for a place on which several pairs differ."""
+    drawings = [drawing for dispute in disputes if dispute.disagreements for drawing in dispute.drawings]
+    if len(disputes) == 1:
+        return Dispute(title, disputes[0].disagreements, drawings)
+    rows: dict[str, Disagreement] = {}
+    for row in (row for dispute in disputes for row in dispute.disagreements):
+        earlier = rows.get(row.anchor, row)
+        rows[row.anchor] = replace(earlier, answers=dict(sorted({**row.answers, **earlier.answers}.items())))
+    return Dispute(title, list(rows.values()), drawings)
 
 
 class Settled(NamedTuple):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import SupportsFloat, TypeAlias
 
 Cell: TypeAlias = str | int | float | None
@@ -52,6 +52,10 @@ class Patterns:
     def __add__(self, other: "Patterns") -> "Patterns":
         findings = sorted([*self.findings, *other.findings], key=lambda finding: (-finding.weight, finding.text))
         return Patterns(findings, [*self.tables, *other.tables], [*self.confusions, *other.confusions])
+
+    def prefixed(self, prefix: str) -> "Patterns":
+        """With other names for the tables, where a result has two of a kind."""
+        return replace(self, tables=[replace(table, name=f"{prefix}_{table.name}") for table in self.tables])
 
     def table(self, name: str) -> PatternTable:
         return {table.name: table for table in self.tables}[name]

@@ -20,6 +20,10 @@ class Selection:
     reference: int | None = None
     units: Mask | None = None
 
+    @property
+    def members(self) -> tuple[int, ...]:
+        return self.coders if self.reference is None else (self.reference, *self.coders)
+
     def pairs(self) -> list[Pair]:
         if self.reference is None:
             return list(combinations(self.coders, 2))

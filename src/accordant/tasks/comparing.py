@@ -1,11 +1,12 @@
 """The map over documents that four tasks share: read each version, compare each pair, and collect."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from accordant.corpus.mapping import Runner
 from accordant.measures.comparison import Comparison
 from accordant.problems import InputError, Problem, counted, refusal, some
 from accordant.result.agreement import Excluded
-from accordant.result.disagreements import Disagreement, Dispute, Evidence
+from accordant.result.disagreements import Dispute, Evidence, merged
 from accordant.stats.arrays import Mask
 from accordant.stats.tallies import Cells, Pair, Sums, Tallies, Tally, collect, join
 from accordant.tasks.invalid import settle_invalid
@@ -32,14 +33,25 @@ class Pairing(NamedTuple):
     peers: int  # how many coders besides the reference did the document
 
 
-class Comparer(Protocol):
+class Comparer(ABC):
     """A task's part in the map. It is sent to the workers, so it must pickle."""
 
+    @abstractmethod
     def read(self, source: Any) -> Any: ...
 
+    @abstractmethod
     def compare(self, pairing: Pairing) -> Comparison: ...
 
+    @abstractmethod
     def dispute(self, pairing: Pairing, drawn: bool) -> Dispute: ...
+
+    def reconciled(self, versions: dict[int, Any]) -> dict[int, Any]:
+        """All versions of a document, by coder, made comparable before any pair of them is compared."""
+        return versions
+
+    def keep(self, version: Any) -> Any:
+        """What a measure whose chance term spans the corpus needs of a version."""
+        return None
 
 
 @dataclass
@@ -47,6 +59,7 @@ class _Batch:
     tallies: Tallies = field(default_factory=dict)
     # For each document: whether any pair was scored, whether a pair that counts was, and its differing and compared.
     outcomes: list[tuple[int, int, int, int]] = field(default_factory=list)
+    kept: list[tuple[int, int, Any]] = field(default_factory=list)
     stamps: list[int] = field(default_factory=list)
     remarks: list[tuple[str, str]] = field(default_factory=list)
     left_out: list[Excluded] = field(default_factory=list)
@@ -63,6 +76,7 @@ class Compared:
     excluded: Sequence[Excluded]
     evidence: Evidence
     noun: str
+    kept: Sequence[tuple[int, int, Any]]  # a document's number, a coder's, and what the comparer kept
 
     @property
     def names(self) -> list[str]:
@@ -116,7 +130,15 @@ def compare_documents(
     evidence = Evidence(len(disputed), partial(_disputes, comparer, panel, worst_first, options.runner))
     tallies = join(batch.tallies for batch in batches)
     return Compared(
-        panel, documents, tallies, outcomes[:, 1] > 0, dict(sorted(remarks.items())), excluded, evidence, noun
+        panel,
+        documents,
+        tallies,
+        outcomes[:, 1] > 0,
+        dict(sorted(remarks.items())),
+        excluded,
+        evidence,
+        noun,
+        [entry for batch in batches for entry in batch.kept],
     )
 
 
@@ -127,6 +149,11 @@ def _read(comparer: Comparer, panel: Panel, document: Document, problems: list[P
             versions[coder] = comparer.read(source)
         except InputError as error:
             problems += error.in_file(_where(panel, document, coder)).problems
+    try:
+        versions = comparer.reconciled(versions)
+    except InputError as error:
+        problems += error.in_file(" and ".join(_where(panel, document, coder) for coder in versions)).problems
+        return {}
     peers, names = len(versions) - (panel.reference in versions), panel.names
     return {
         (a, b): Pairing(document.name, (names[a], names[b]), (versions[a], versions[b]), a == panel.reference, peers)
@@ -159,7 +186,7 @@ def _compare_batch(comparer: Comparer, panel: Panel, documents: Sequence[tuple[i
     for unit, document in documents:
         batch.stamps.append(_stamp(document))
         problems: list[Problem] = []
-        counting, everything = [], []
+        counting, everything, versions = [], [], {}
         for pair, pairing in _read(comparer, panel, document, problems).items():
             try:
                 comparison = comparer.compare(pairing)
@@ -168,8 +195,12 @@ def _compare_batch(comparer: Comparer, panel: Panel, documents: Sequence[tuple[i
                 continue
             rows.append((unit, pair, comparison.tally))
             everything.append(comparison)
+            versions.update(zip(pair, pairing.versions, strict=True))
             if _counts(panel, pairing):
                 counting.append(comparison)
+        batch.kept += [
+            (unit, coder, kept) for coder in sorted(versions) if (kept := comparer.keep(versions[coder])) is not None
+        ]
         differing, compared = sum(each.differing for each in counting), sum(each.compared for each in counting)
         batch.outcomes.append((bool(everything), bool(counting), differing, compared))
         batch.remarks += {(remark, document.name): None for each in everything for remark in each.remarks}
@@ -206,18 +237,5 @@ def _dispute_batch(
                 found += [comparer.dispute(pairing, drawn)] if _counts(panel, pairing) else []
             except InputError:
                 continue  # a pair that is listed as invalid
-        found = [dispute for dispute in found if dispute.disagreements]
-        drawings = [drawing for dispute in found for drawing in dispute.drawings]
-        disputes.append(Dispute(document.name, _merged(found), drawings))
+        disputes.append(merged(document.name, found))
     return disputes
-
-
-def _merged(disputes: Sequence[Dispute]) -> Sequence[Disagreement]:
-    """One row for a place on which several pairs differ, with the answers of all their coders."""
-    if len(disputes) == 1:
-        return disputes[0].disagreements
-    rows: dict[str, Disagreement] = {}
-    for row in (row for dispute in disputes for row in dispute.disagreements):
-        earlier = rows.get(row.anchor, row)
-        rows[row.anchor] = replace(earlier, answers=dict(sorted({**row.answers, **earlier.answers}.items())))
-    return list(rows.values())

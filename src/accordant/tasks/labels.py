@@ -56,7 +56,7 @@ def labels(*sources: Any, distance: DistanceChoice = None, **keywords: Unpack[_K
     panel = panel_of(ratings.coders, reference)
     metric = own.metric(ratings, options.encoding)
     scorer = LabelScorer(ratings, metric, len(panel.peers))
-    main = panel.peers if len(panel.peers) > 1 else (0, 1)
+    main = tuple(sorted(panel.main.members))
     votes = scorer.votes_of(main)
     if not votes.items and not (panel.reference is not None and scorer.pair_tables.sharing()):
         remedy = "Check that --item names a column whose values are the same for every coder"

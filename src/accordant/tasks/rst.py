@@ -23,7 +23,7 @@ from accordant.model.discourse import DiscourseTree, relation_key
 from accordant.problems import refusal, require_choice, some
 from accordant.result.disagreements import Dispute
 from accordant.stats.pairwise import PairwiseScorer
-from accordant.tasks.comparing import Compared, Pairing, compare_documents
+from accordant.tasks.comparing import Compared, Comparer, Pairing, compare_documents
 from accordant.tasks.options import CommonOptions, FilePath, Options
 from accordant.tasks.result import Result
 from accordant.tasks.signature import fingerprint
@@ -104,7 +104,7 @@ def read_tree(source: Any, encoding: str) -> DiscourseTree:
 
 
 @dataclass(frozen=True)
-class TreeComparer:
+class TreeComparer(Comparer):
     levels: str
     classes: Mapping[str, str] | None
     encoding: str

@@ -22,7 +22,7 @@ from accordant.problems import InputError, Problem, refusal, some
 from accordant.result.disagreements import Dispute
 from accordant.result.patterns import Patterns
 from accordant.stats.pairwise import PairwiseScorer
-from accordant.tasks.comparing import Pairing, compare_documents
+from accordant.tasks.comparing import Comparer, Pairing, compare_documents
 from accordant.tasks.invalid import pairing_despite
 from accordant.tasks.options import CommonOptions, Options
 from accordant.tasks.result import Result
@@ -162,7 +162,7 @@ def read_segmentation(source: Any, encoding: str) -> Segmentation:
 
 
 @dataclass(frozen=True)
-class SegmentComparer:
+class SegmentComparer(Comparer):
     window: int | None
     encoding: str
 

@@ -1,6 +1,7 @@
 """From a task's tallies to its Result: the corpus, documents, pairs, reference and groups, written once."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -93,9 +94,7 @@ def _by_pair(study: Study, overall: Scores, resampling: Resampling) -> dict[tupl
 
 
 def _by_group(study: Study, members: Iterable[tuple[str, Mask]], resampling: Resampling) -> dict[str, Scores]:
-    peers = study.panel.peers
-    reference = study.panel.reference if len(peers) == 1 else None
-    return {value: study.scores(Selection(peers, reference, units), resampling) for value, units in members}
+    return {value: study.scores(replace(study.panel.main, units=units), resampling) for value, units in members}
 
 
 def _without_each_coder(study: Study, overall: Scores) -> Patterns:

@@ -58,7 +58,7 @@ class LabelScorer:
         self, selection: Selection, resampling: Resampling | None, only: Collection[str] | None = None
     ) -> Mapping[str, Score]:
         wanted = [each for each in self._definitions if only is None or each.measure.name in only]
-        coders = selection.coders if selection.reference is None else (selection.reference, *selection.coders)
+        coders = selection.members
         if selection.units is not None:
             votes = pairable(all_votes(self._ratings), coders, self._coders, selection.units)[0]
             return self._scored(collapsed(votes, self._coders), wanted, resampling)

@@ -1,0 +1,1 @@
+"""Labelled spans. Every reader gives offsets in code points."""

@@ -1,0 +1,1 @@
+"""[incr tsdb()] profiles, as the LKB and FFTB write them."""

@@ -1,0 +1,36 @@
+"""Derivations, `(id label score start end children...)`, as the model's trees. They still have their escapes."""
+
+import re
+
+import polars as pl
+
+from accordant.model.decision_log import ENTRY
+
+_QUOTED = r'"(?:[^"\\]|\\\\(?:\\.|[^\\])|\\[^\\])*"'
+_TERMINAL = rf'\(\s*{_QUOTED}(?:[^()"]|{_QUOTED})*\)'
+_NODE = r'\(\s*\d+\s+\^?([^\s\\()"]+)\S*\s+\S+\s+(\d+)\s+(\d+)\s*'
+_ROOT = r'^\s*\(\s*[^\s()"]+\s*\('
+_TREE = rf'^(?:\n\d{{1,9}} \d{{1,9}}\t[^\s()"]+{ENTRY}?)*\n\d{{1,9}} \d{{1,9}}\t[^\s()"]+{ENTRY}$'
+_WORDS = re.compile(rf"(\d+)\s+(\d+)\s*((?:{_TERMINAL}\s*)+)")
+
+
+def with_trees(results: pl.DataFrame) -> pl.DataFrame:
+    """`derivation` becomes `tree`, which is null if the derivation is damaged."""
+    bare, tree = pl.col("derivation"), pl.col("tree")
+    is_balanced = bare.str.count_matches("(", literal=True) == bare.str.count_matches(")", literal=True)
+    nodes = bare.str.replace(_ROOT, "(").str.to_lowercase().str.replace_all(rf"[\s)]*{_NODE}", "\n${2} ${3}\t${1}")
+    return (
+        results.with_columns(bare.str.replace_all(rf"(?:{_TERMINAL}\s*)+", ENTRY))
+        .with_columns(tree=pl.when(is_balanced).then(nodes.str.strip_chars_end(") \t\r")))
+        .with_columns(tree=pl.when(tree.str.contains(_TREE)).then(tree))
+        .drop("derivation")
+    )
+
+
+def words_in(derivation: str) -> list[tuple[int, int, str]]:
+    """Each lexical entry's start, end and words."""
+    found = []
+    for start, end, terminals in _WORDS.findall(derivation):
+        forms = [re.findall(_QUOTED, terminal)[0][1:-1] for terminal in re.findall(_TERMINAL, terminals)]
+        found.append((int(start), int(end), re.sub(r"\\\\(.)", r"\1", " ".join(forms)).replace("\\s", "@")))
+    return found

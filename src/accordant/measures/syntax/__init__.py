@@ -1,0 +1,1 @@
+"""Agreement on syntax: attachment scores, Parseval, and Skjærholt's (2014) tree alpha. Punctuation counts."""

@@ -1,0 +1,116 @@
+"""Krippendorff's alpha with the squared tree edit distance. Its interval draws the chance term anew with the rest."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from accordant.measures import references
+from accordant.measures.labels.coefficients import Sample, SummedRatings, alpha
+from accordant.measures.labels.selecting import pairable
+from accordant.measures.syntax.edit_distance import Forest, can_compile
+from accordant.model.syntax import Shape
+from accordant.stats.arrays import Codes, Floats, divide
+from accordant.stats.coefficients import Column
+from accordant.stats.distances import Distance
+from accordant.stats.intervals import Resampling, with_interval
+from accordant.stats.score import Measure, Score
+from accordant.stats.scorer import Selection
+from accordant.stats.summing import AllThenAllButEach, Weighted
+from accordant.stats.votes import Votes
+
+TREE_ALPHA = Measure(
+    "tree_alpha",
+    "Tree alpha",
+    "Alpha on the squared edit distance of whole trees. It is far higher than LAS or Parseval for the same work.",
+    citation=references.SKJAERHOLT,
+    when_constant="all trees are the same, so no disagreement is expected (0/0)",
+)
+DISTANCES = ("plain", "diff", "norm")
+MOST_EXACT = 2_000  # distinct trees
+MOST_NODES = 2_000  # in a tree, whose distances take their square in memory
+_SAMPLED_PAIRS = 20_000
+# Table cells that all pairs may take: about a minute's work, compiled or not.
+_MOST_CELLS = {True: 4e10, False: 2e8}
+
+
+class _TreeDistance(Distance):
+    """Among the trees of one selection. In a large corpus, chance comes from each tree's distance to a few others."""
+
+    def __init__(self, scorer: "TreeAlphaScorer", weights: Floats) -> None:
+        self._scorer, self._weights, self._used = scorer, weights, np.flatnonzero(weights)
+
+    def between(self, first: Codes, second: Codes) -> Floats:
+        return self._scorer.squared(first, second) if self._scorer.is_sampled else self._scorer.table[first, second]
+
+    @cached_property
+    def _sample(self) -> tuple[Codes, Floats]:
+        each, random = -(-_SAMPLED_PAIRS // len(self._used)), np.random.default_rng(self._scorer.seed)
+        # Every tree is drawn about as often as it should be, which lowers the error.
+        steps = (np.arange(each * len(self._used)) + random.random()) / (each * len(self._used))
+        partners = random.permutation(np.searchsorted(np.cumsum(self._weights), steps * self._weights.sum(), "right"))
+        return partners.reshape(-1, each), self.between(np.repeat(self._used, each), partners).reshape(-1, each)
+
+    def spread_all(self, weights: Floats) -> Floats:
+        if not self._scorer.is_sampled:
+            return self._scorer.table @ weights
+        (partners, distances), spread = self._sample, np.zeros(len(weights))
+        spread[self._used] = (distances * divide(weights, self._weights)[partners]).mean(axis=1) * self._weights.sum()
+        return spread
+
+
+class TreeAlphaScorer:
+    measures = (TREE_ALPHA,)
+
+    def __init__(self, kept: Sequence[tuple[int, int, Shape]], units: int, coders: int, kind: str, seed: int) -> None:
+        oversized = {unit for unit, _, shape in kept if len(shape.sizes) > MOST_NODES}
+        kept = [entry for entry in kept if entry[0] not in oversized]
+        shapes = sorted({shape for _, _, shape in kept})
+        code = {shape: at for at, shape in enumerate(shapes)}
+        rows = np.array([(unit, coder, code[shape]) for unit, coder, shape in kept], np.intp).reshape(-1, 3)
+        self._votes, self._coders = Votes(rows[:, 0], rows[:, 1], rows[:, 2], len(shapes), np.ones(units)), coders
+        self._forest, self._kind, self._lengths = (
+            Forest(shapes),
+            kind,
+            np.array([shape.length for shape in shapes], float),
+        )
+        self.seed, self.oversized, self.distinct = seed, len(oversized), len(shapes)
+        self.is_sampled = len(shapes) > MOST_EXACT or sum(self._forest.work) ** 2 / 2 > _MOST_CELLS[can_compile()]
+
+    def squared(self, first: Codes, second: Codes) -> Floats:
+        edits, lengths = self._forest.distances(first, second), self._lengths
+        if self._kind == "diff":
+            edits -= np.abs(lengths[first] - lengths[second])
+        return np.square(edits / (lengths[first] + lengths[second]) if self._kind == "norm" else edits)
+
+    @cached_property
+    def table(self) -> Floats:
+        table, pairs = np.zeros((self.distinct, self.distinct)), np.triu_indices(self.distinct, 1)
+        table[pairs] = self.squared(*pairs)
+        return table + table.T
+
+    def scores(
+        self, selection: Selection, resampling: Resampling | None, only: Collection[str] | None = None
+    ) -> Mapping[str, Score]:
+        if only is not None and TREE_ALPHA.name not in only:
+            return {}
+        votes = pairable(self._votes, selection.members, self._coders, selection.units)[0]
+        if not votes.items:
+            return {TREE_ALPHA.name: Score(None, undefined=TREE_ALPHA.when_empty)}
+        sample, distance = Sample(votes), _TreeDistance(self, votes.frequencies)
+        estimate = alpha(SummedRatings(sample, AllThenAllButEach()), distance)
+        # The distance has no upper end, so there is no observed or expected agreement to give.
+        score = replace(estimate.first().column().score(0, TREE_ALPHA), observed=None, expected=None)
+        if resampling is not None:
+            score = with_interval(
+                score,
+                TREE_ALPHA.bounds,
+                resampling,
+                estimate.value[1:],
+                lambda weights: alpha(SummedRatings(sample, Weighted(weights)), distance).value,
+            )
+        return {TREE_ALPHA.name: score}
+
+    def by_document(self, selection: Selection, document_of_unit: Codes, documents: int) -> Mapping[str, Column]:
+        return {}

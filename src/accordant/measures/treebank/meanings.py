@@ -1,0 +1,75 @@
+"""Elementary dependencies of the chosen parses, through PyDelphin."""
+
+import re
+import warnings
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from accordant.stats.coefficients import Matches
+
+_END = r"([^\s<(]+)(?:<(-?\d+:-?\d+)>)?(?:\((.{0,200}?)\))?"
+_KEY = re.compile(rf"{_END} ([a-z][\w-]*) {_END}")
+
+
+class _End(NamedTuple):
+    predicate: str
+    link: str | None
+    constant: str | None
+
+    def fits(self, node: Any) -> bool:
+        return (
+            self.predicate == _normal(node.predicate)
+            and self.link in (None, f"{node.cfrom}:{node.cto}")
+            and (self.constant is None or self.constant.strip('"') == (node.carg or "").lower())
+        )
+
+
+def _normal(predicate: str) -> str:
+    return predicate.lower().strip("\"'").removesuffix("_rel")
+
+
+@lru_cache(maxsize=64)
+def dependencies_of(mrs: str) -> Any:
+    """The EDS, or None if the MRS cannot be read or converted."""
+    from delphin import eds
+    from delphin.codecs import simplemrs
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return eds.from_mrs(simplemrs.decode(mrs))
+        except Exception:  # on an ill-formed MRS it raises errors of many kinds
+            return None
+
+
+def holds(mrs: str, key: str) -> bool | None:
+    """Whether `predicate ROLE predicate` is among the dependencies. None if the key or the MRS is of another form."""
+    parts, graph = _KEY.fullmatch(key), dependencies_of(mrs)
+    if parts is None or graph is None:
+        return None
+    head, target = (_End(_normal(parts[at]), parts[at + 1], parts[at + 2]) for at in (1, 5))
+    roles = ("bv", "arg0") if parts[4] in ("bv", "arg0") else (parts[4],)
+    return any(
+        role.lower() in roles and argument in graph and target.fits(graph[argument])
+        for node in graph.nodes
+        if head.fits(node)
+        for role, argument in node.edges.items()
+    )
+
+
+def dependency_match(first: str, second: str) -> Matches | None:
+    from delphin import edm
+
+    graphs = dependencies_of(first), dependencies_of(second)
+    if graphs[0] is None or graphs[1] is None:
+        return None
+    triples = sum(map(_triples, graphs))
+    return Matches(round(edm.compute([graphs[0]], [graphs[1]])[2] * triples / 2), triples)
+
+
+def _triples(graph: Any) -> int:
+    """As many as PyDelphin compares: names, arguments, properties, constants and the top."""
+    return (graph.top in graph) + sum(
+        1 + sum(argument in graph for argument in node.edges.values()) + len(node.properties) + bool(node.carg)
+        for node in graph.nodes
+    )

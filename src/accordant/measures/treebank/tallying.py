@@ -1,0 +1,155 @@
+"""Tallies of many sentences at once."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from accordant.measures.patterns.hotspots import AGREED, DISPUTED, Topic
+from accordant.measures.treebank.meanings import dependency_match
+from accordant.measures.treebank.options import WHOLE_TREE, Options, Side, options_of
+from accordant.measures.treebank.y_kappa import Choices, choices
+from accordant.model.decision_log import (
+    CHAIN,
+    DEPENDENCY,
+    ENTRY,
+    KEY_RELATION,
+    LEXICAL_TYPE,
+    Log,
+    Tree,
+    edges,
+    on_span,
+)
+from accordant.stats.arrays import Codes, ranges
+from accordant.stats.coefficients import Hits, Matches
+from accordant.stats.tallies import Cells, Pair, Sums, Tallies
+
+MOST_DISPUTED = Topic(
+    "discriminants", "Rules, types and predicates most often disputed", "discriminant", "Options on the {}"
+)
+VERDICTS = ("accept", "reject")
+NO_RULE = "(no constituent)"
+
+
+class Sentence(NamedTuple):
+    unit: int
+    pair: Pair
+    first: Log
+    second: Log
+
+
+def tally_sentences(every_mark: bool, with_edm: bool, sentences: Sequence[Sentence]) -> Tallies:
+    counts, trees, meanings = [], [], []
+    answered = _Answered()
+    for row, (_, _, one, other) in enumerate(sentences):
+        first, second = Side(one), Side(other)
+        options = options_of(first, second, every_mark)
+        equal = len(options.yes) + len(options.no)
+        counts.append((equal, len(options.different), options.one_sided, one.active > 0, other.active > 0))
+        answered.add(row, options, first, second)
+        if len(first.trees) == len(second.trees) == 1:
+            trees.append((row, one.trees == other.trees, 1, *_brackets(one.trees, other.trees)))
+            if with_edm:
+                match = dependency_match(one.meanings, other.meanings)
+                meanings.append((row, *(match or (0, 0)), match is not None, 1))
+    places = np.array([(unit, *pair) for unit, pair, _, _ in sentences], np.int32)
+    unit, pair, table = places[:, 0], places[:, 1:], np.array(counts, float)
+
+    def sums(kind: type[Hits | Matches], rows: Sequence[Sequence[float]], start: int) -> Sums:
+        values = np.array(rows, float).reshape(-1, 5)
+        at = values[:, 0].astype(np.intp)
+        return Sums(unit[at], pair[at], kind, values[:, start : start + 2])
+
+    return {
+        "choices": Sums(unit, pair, Choices, np.column_stack(choices(*table.T))),
+        "acceptance": Cells(unit, pair, VERDICTS, 1 - table[:, 3:].astype(np.int32), np.ones(len(unit))),
+        "exact": sums(Hits, trees, 1),
+        "brackets": sums(Matches, trees, 3),
+        "edm": sums(Matches, meanings, 1),
+        "readable": sums(Hits, meanings, 3),
+        **answered.tallies(unit, pair),
+    }
+
+
+def _brackets(first: Tree, second: Tree) -> tuple[int, int]:
+    """How many rules two trees share, and how many both have."""
+    rules = first.count("\n") - first.count(ENTRY) + second.count("\n") - second.count(ENTRY)
+    if first == second:
+        return rules // 2, rules
+    nodes, others = first.split("\n"), second.split("\n")
+    distinct = set(nodes)
+    shared = (
+        distinct.intersection(others)
+        if len(distinct) == len(nodes)
+        else list((Counter(nodes) & Counter(others)).elements())
+    )
+    return len(shared) - 1 - "".join(shared).count(ENTRY), rules
+
+
+class _Answered:
+    """The options that both coders answered, for the patterns. Each distinct option is taken apart once."""
+
+    def __init__(self) -> None:
+        self.options: list[str] = []
+        self.sizes: list[int] = []  # three for each sentence: how many both accept, both reject, and differ on
+        self.rivals: list[tuple[int, str, str]] = []  # a sentence, and the two coders' rules on a disputed span
+
+    def add(self, row: int, options: Options, first: Side, second: Side) -> None:
+        self.options += (*options.yes, *options.no, *options.different)
+        self.sizes += (len(options.yes), len(options.no), len(options.different))
+        if options.different and len(first.trees) == len(second.trees) == 1:
+            for span in {option.partition("\t")[0] for option in options.different if _rule_of(option)}:
+                rules = on_span(first.trees[0], span)[0] or [NO_RULE], on_span(second.trees[0], span)[0] or [NO_RULE]
+                self.rivals.append((row, rules[0][0], rules[1][0]))
+
+    def tallies(self, unit: Codes, pair: Codes) -> Tallies:
+        code = {option: at for at, option in enumerate(dict.fromkeys(self.options))}
+        option = np.fromiter(map(code.__getitem__, self.options), np.intp, len(self.options))
+        row, outcome = np.divmod(np.repeat(np.arange(len(self.sizes)), self.sizes), 3)
+        topics, rules = list(map(_topics_of, code)), list(map(_rule_of, code))
+        sizes = np.fromiter(map(len, topics), np.intp, len(topics))
+        names, topic = _coded([*(name for each in topics for name in each), AGREED, DISPUTED])
+        entry, each = (
+            ranges((np.cumsum(sizes) - sizes)[option], sizes[option]),
+            np.repeat(np.arange(len(row)), sizes[option]),
+        )
+        answers = np.column_stack([topic[entry], np.where(outcome[each] == 2, topic[-1], topic[-2])])
+        labels, rule = _coded([*rules, *(name for rival in self.rivals for name in rival[1:])])
+        shared = np.flatnonzero((outcome == 0) & np.array(list(map(bool, rules)), bool)[option])
+        rows = np.concatenate([row[shared], np.array([rival[0] for rival in self.rivals], np.intp)])
+        given = np.concatenate([np.repeat(rule[option[shared]], 2), rule[len(rules) :]]).reshape(-1, 2)
+        return {
+            "topics": Cells(unit[row[each]], pair[row[each]], names, answers, np.ones(len(each))),
+            "rules": Cells(unit[rows], pair[rows], labels, given, np.ones(len(rows))),
+        }
+
+
+def _coded(names: Sequence[str]) -> tuple[list[str], Codes]:
+    labels = sorted(set(names))
+    code = {label: at for at, label in enumerate(labels)}
+    return labels, np.array([code[name] for name in names], np.int32)
+
+
+@lru_cache(maxsize=1 << 16)
+def _topics_of(option: str) -> list[str]:
+    if option == WHOLE_TREE:
+        return []
+    span, kind, key = option.split("\t")
+    if kind in (KEY_RELATION, DEPENDENCY):
+        return [
+            f"predicate {name}" for name in dict.fromkeys(re.sub(r"<-?\d+:-?\d+>|\([^()]*\)", "", key).split()[::2])
+        ]
+    *rules, last = key.split("@")
+    start, end = edges(span)
+    is_lexical = kind == LEXICAL_TYPE or (kind == CHAIN and (end - start == 1 or last.endswith("_le")))
+    return [*(f"rule {rule}" for rule in rules), f"type {last}" if is_lexical else f"rule {last}"]
+
+
+@lru_cache(maxsize=1 << 16)
+def _rule_of(option: str) -> str:
+    """The topmost rule that an option names, if it names one."""
+    first = next(iter(_topics_of(option)), "")
+    return first.removeprefix("rule ") if first.startswith("rule ") else ""

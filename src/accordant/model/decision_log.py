@@ -1,0 +1,52 @@
+"""What one coder decided about one sentence of a treebank.
+
+A corpus has millions of marks and tree nodes, so both are kept as lines of text and taken apart only when needed.
+"""
+
+from typing import NamedTuple, TypeAlias
+
+KEY_RELATION, LEXICAL_TYPE, RULE, DEPENDENCY, CHAIN = "1", "2", "3", "6", "7"
+SYNTACTIC = (LEXICAL_TYPE, RULE, CHAIN)
+
+Discriminant: TypeAlias = str  # "start end<tab>type<tab>key", with the key in lower case
+Tree: TypeAlias = str  # for each node, top-down, "<newline>start end<tab>label"; a lexical entry ends in ENTRY
+ENTRY = '"'
+
+
+class Log(NamedTuple):
+    active: int  # how many parses are left: 0 if the sentence was rejected
+    # Each of these has a discriminant a line.
+    yes: str
+    no: str
+    clicked: str
+    selected: bool  # a tree was selected outright
+    trees: str  # the chosen ones, with a NUL between them
+    meanings: str  # their MRSs, a line each, if those were read
+    readings: int
+    grammar: str  # the fields that identify it, a line each; empty if it is unknown
+
+
+def lines(joined: str) -> set[str]:
+    return set(joined.split("\n")) if joined else set()
+
+
+def chosen_trees(log: Log) -> list[Tree]:
+    return log.trees.split("\0") if log.trees else []
+
+
+def on_span(tree: Tree, span: str) -> tuple[list[str], str | None]:
+    """The rules on a span, top-down, and its lexical entry."""
+    labels = [rest.partition("\n")[0] for rest in tree.split(f"\n{span}\t")[1:]]
+    return (labels[:-1], labels[-1]) if labels and labels[-1].endswith(ENTRY) else (labels, None)
+
+
+def edges(span: str) -> tuple[int, int]:
+    start, end = span.split(" ")
+    return int(start), int(end)
+
+
+def same_grammar(first: str, second: str) -> bool:
+    """Whether both are known and alike in every field that both have."""
+    if first == second or not (first and second):
+        return bool(first and second)
+    return all(one == other for one, other in zip(first.split("\n"), second.split("\n"), strict=True) if one and other)

@@ -1,0 +1,150 @@
+"""`accordant.spans`: agreement on labelled spans."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+
+from accordant.corpus.coders import Panel, name_coders, panel_of
+from accordant.corpus.documents import pair_by_name, pair_documents
+from accordant.formats.spans.reading import Settings
+from accordant.formats.spans.registry import ONE_DOCUMENT
+from accordant.measures.comparison import Comparison
+from accordant.measures.patterns.bias import label_bias
+from accordant.measures.patterns.paired import paired_patterns
+from accordant.measures.spans import matching
+from accordant.measures.spans.cleaning import cleaned, on_one_text
+from accordant.measures.spans.disputes import label_table, span_dispute
+from accordant.measures.spans.gamma import GammaScorer
+from accordant.measures.spans.unitizing import UnitizingScorer
+from accordant.measures.spans.units import Kept, Units, kept_of, units_of
+from accordant.model.spans import SpanDocument
+from accordant.problems import InputError, counted, refusal
+from accordant.result.disagreements import Dispute
+from accordant.result.patterns import Patterns
+from accordant.stats.pairwise import PairwiseScorer
+from accordant.stats.votes import votes_in
+from accordant.tasks.comparing import Compared, Comparer, Pairing, compare_documents
+from accordant.tasks.invalid import pairing_despite
+from accordant.tasks.options import CommonOptions, Options
+from accordant.tasks.result import Result
+from accordant.tasks.span_sources import SpanSources, in_memory
+from accordant.tasks.study import Study
+from accordant.tasks.summary import summarise
+
+HEADLINE = ("exact_f1", "overlap_f1", "position_f1", "matched_label_kappa", "unitizing_alpha")
+
+
+def spans(
+    *sources: Any,
+    gamma: bool = False,
+    trim: bool = True,
+    length: float | None = None,
+    label: str | None = None,
+    **common: Unpack[CommonOptions],
+) -> Result:
+    """Agreement on labelled spans.
+
+    Give one export, table or frame that holds every coder, or each coder as a file, a folder, `NAME=PATH`, a list
+    of (start, end, label), or a list or mapping of such documents; one mapping alone gives the coders by name.
+    """
+    options = Options(**common)
+    if length is not None and not 0 < length < np.inf:
+        raise refusal("--length must be above 0", "Give the length of a document")
+    named, reference = name_coders(sources, options.reference)
+    found = SpanSources(Settings(options.encoding, label))
+    for coder in named:
+        found.add(coder, alone=len(named) == 1)
+    names = sorted(found.by_coder)
+    panel = pairing_despite(found.unread, lambda: panel_of(names, reference))
+    documents = [found.by_coder[name] for name in names]
+    is_by_file = names == [coder.name for coder in named]
+    pairing = pairing_despite(
+        found.unread, lambda: pair_documents(named, documents) if is_by_file else pair_by_name(names, documents)
+    )
+    compared = compare_documents(SpanComparer(found.settings, trim), panel, pairing.documents, options, found.unread)
+    units = units_of(compared.kept, len(pairing.documents), length)
+    scorer, unitizing = PairwiseScorer(matching.MEASURES, compared.tallies), UnitizingScorer(units)
+    kinds = compared.main_part("kinds").total()
+    settings = {
+        "trim": "yes" if trim else "no",
+        "length": length,
+        "label": label,
+        "seed": options.seed if gamma else None,
+    }
+    study = Study(
+        task="spans",
+        panel=panel,
+        scorers=[scorer, unitizing, *([GammaScorer(units, options.seed)] if gamma else [])],
+        headline=[*HEADLINE, *(["gamma"] if gamma else [])],
+        shared_pairs=scorer.pairs,
+        settings={name: value for name, value in settings.items() if value is not None},
+        counts={
+            "documents": int(compared.scored.sum()),
+            **{f"{kind}_disagreements": round(count) for kind, count in zip(matching.KINDS, kinds, strict=True)},
+        },
+        evidence=compared.evidence,
+        inputs=found.files,
+        documents=compared.names,
+        document_of_unit=np.arange(len(pairing.documents)),
+        scored=compared.scored,
+        patterns=_patterns(compared, unitizing),
+        excluded=[*pairing.excluded, *compared.excluded],
+        notes=[*found.notes, *compared.notes, *_notes(units, panel, length, compared)],
+    )
+    return summarise(study, options)
+
+
+def _patterns(compared: Compared, unitizing: UnitizingScorer) -> Patterns:
+    panel, marked = compared.panel, compared.main_part("marked")
+    if not len(marked.count):
+        return Patterns()
+    by_label = label_table(compared.main_part("by_label"), unitizing.by_label(panel.main))
+    leanings = label_bias(votes_in(marked), marked.labels, panel.names, "response").prefixed("marking")
+    of_labels = paired_patterns(compared.main_part("labels"), panel.names, "matched label")
+    return Patterns(tables=[by_label]) + of_labels + leanings
+
+
+def _notes(units: Units, panel: Panel, length: float | None, compared: Compared) -> Iterator[str]:
+    selected, present = units.selected(panel.main, every_coder=True)
+    if (complete := int(np.count_nonzero(present))) < compared.scored.sum():
+        yield f"Unitizing alpha uses the {counted(complete, 'document')} that every coder did; each pair's uses all that the two did."
+    if nested := int(np.count_nonzero(~selected.is_free)):
+        yield f"Unitizing alpha leaves out {counted(nested, 'span')} that overlap an earlier or longer one with the same coder and label."
+    if length is None and not units.has_text[present > 0].all():
+        yield "Without its text, a document is taken to end with its last span. That lowers unitizing alpha and gamma; --length sets the length."
+
+
+@dataclass(frozen=True)
+class SpanComparer(Comparer):
+    settings: Settings
+    trim: bool
+
+    def read(self, source: Any) -> SpanDocument:
+        if isinstance(source, Path):
+            source = ONE_DOCUMENT[source.suffix.lower()](source, self.settings)
+        document = source if isinstance(source, SpanDocument) else in_memory(source)
+        if document.problems:
+            raise InputError(document.problems)
+        return document
+
+    def reconciled(self, versions: dict[int, Any]) -> dict[int, Any]:
+        return {
+            coder: cleaned(each, self.trim)
+            for coder, each in zip(versions, on_one_text(list(versions.values())), strict=True)
+        }
+
+    def compare(self, pairing: Pairing) -> Comparison:
+        first, second = (version.spans for version in pairing.versions)
+        tally, differing = matching.span_tally(first, second)
+        has_points = any(span.start == span.end for span in (*first, *second))
+        remarks = ["Spans of no length count for F1, but not for unitizing alpha or gamma"] if has_points else []
+        return Comparison(tally, differing, len(first) + len(second), remarks)
+
+    def keep(self, version: SpanDocument) -> Kept:
+        return kept_of(version)
+
+    def dispute(self, pairing: Pairing, drawn: bool) -> Dispute:
+        return span_dispute(pairing.document, pairing.coders, pairing.versions, drawn)

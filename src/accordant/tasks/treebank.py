@@ -1,0 +1,109 @@
+"""`accordant.treebank`: agreement on the discriminants of [incr tsdb()] profiles."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
+
+import polars as pl
+
+from accordant.corpus.coders import Coder, Panel, name_coders, panel_of
+from accordant.corpus.documents import Pairing, document_name, pair_by_name
+from accordant.corpus.sentences import REASONS
+from accordant.formats.tsdb.finding import is_profile, profiles_in
+from accordant.measures.patterns.bias import label_bias
+from accordant.measures.patterns.hotspots import hotspots
+from accordant.measures.patterns.paired import paired_patterns
+from accordant.measures.treebank import y_kappa
+from accordant.measures.treebank.options import OPTIONS
+from accordant.measures.treebank.tallying import MOST_DISPUTED, tally_sentences
+from accordant.problems import refusal, require_choice, some
+from accordant.result.patterns import Patterns
+from accordant.stats.pairwise import PairwiseScorer
+from accordant.stats.tallies import Cells, Tallies, join
+from accordant.stats.votes import votes_in
+from accordant.tasks.comparing import main_rows
+from accordant.tasks.invalid import settle_invalid
+from accordant.tasks.options import CommonOptions, Options
+from accordant.tasks.result import Result
+from accordant.tasks.study import Study
+from accordant.tasks.summary import summarise
+from accordant.tasks.treebank_account import Account, LazySentences
+from accordant.tasks.treebank_corpus import Treebanks
+
+
+def treebank(
+    *coders: Any, options: str = "clicked", logs_only: bool = False, edm: bool = False, **common: Unpack[CommonOptions]
+) -> Result:
+    """Castro's Y-option kappa, and agreement on the chosen trees.
+
+    A coder is a profile, a folder of profiles, or `NAME=PATH`. `result.to_frame("sentences")` has a row a sentence.
+    """
+    settings = Options(**common)
+    require_choice("options", options, OPTIONS)
+    named, reference = name_coders(coders, settings.reference)
+    panel = panel_of([coder.name for coder in named], reference)
+    pairing = _pair_profiles(named, settings.encoding)
+    corpus = Treebanks(panel, [document.name for document in pairing.documents], settings.encoding, logs_only, edm)
+    for number, document in enumerate(pairing.documents):
+        corpus.add(number, document)
+    usable = sum(rows.filter(pl.col("reason").is_null())["unit"].n_unique() for rows in corpus.paired)
+    invalid = settle_invalid(corpus.invalid, usable, settings.skip_invalid, "sentence")
+    paired, units = pl.concat(corpus.paired), pl.concat(corpus.units)
+    scored = paired.filter(pl.col("reason").is_null()).sort("unit", "coder", "other_coder")
+    if not usable:
+        found = some(
+            f"{count:,} because {REASONS[reason]}"
+            for reason, count in paired["reason"].value_counts(sort=True).iter_rows()
+        )
+        raise refusal(
+            f"no sentence can be scored ({found or 'the profiles share none'})",
+            "Check that the coders annotated the same items",
+        )
+    work = partial(tally_sentences, options == "all", edm)
+    tallies = join(settings.runner.map(work, LazySentences(scored), 2_000))
+    account = Account(panel, corpus.profiles, units, paired, scored, tallies, options == "all")
+    scorer = PairwiseScorer([*y_kappa.MEASURES, *([y_kappa.EDM] if edm else [])], tallies)
+    study = Study(
+        task="treebank",
+        panel=panel,
+        scorers=[scorer],
+        headline=[*y_kappa.HEADLINE, *(["edm_f1"] if edm else [])],
+        shared_pairs=scorer.pairs,
+        settings={"options": options} | ({"trees": "optional"} if logs_only else {}),
+        counts=account.counts(),
+        evidence=account.evidence(),
+        inputs=[file for profile in corpus.profiles for file in profile.database.files],
+        unit="sentence",
+        documents=corpus.names,
+        document_of_unit=units["document"].to_numpy(),
+        scored=account.is_scored,
+        unit_names=units["name"].to_list,
+        patterns=_patterns(tallies, panel),
+        excluded=[*pairing.excluded, *invalid, *account.excluded()],
+        notes=list(account.notes()),
+        frames={"sentences": account.sentence_frame},
+    )
+    return summarise(study, settings)
+
+
+def _pair_profiles(coders: Sequence[Coder], encoding: str) -> Pairing:
+    for coder in coders:
+        if not isinstance(coder.source, Path):
+            raise refusal(f"{coder.name} is no path", "Give each coder's profile as a folder")
+    found = [
+        {document_name(name): each for name, each in profiles_in(coder.source, encoding).items()} for coder in coders
+    ]
+    if all(len(each) == 1 for each in found) and any(is_profile(coder.source) for coder in coders):
+        name = min(name for each in found for name in each)  # single profiles pair whatever their names
+        found = [{name: next(iter(each.values()))} for each in found]
+    return pair_by_name([coder.name for coder in coders], found)
+
+
+def _patterns(tallies: Tallies, panel: Panel) -> Patterns:
+    verdicts: Cells = main_rows(tallies["acceptance"], panel)
+    if not len(verdicts.unit):
+        return Patterns()
+    leanings = label_bias(votes_in(verdicts), verdicts.labels, panel.names, "verdict").prefixed("verdict")
+    by_rule = paired_patterns(main_rows(tallies["rules"], panel), panel.names, "rule")
+    return hotspots(main_rows(tallies["topics"], panel), MOST_DISPUTED) + leanings + by_rule
