@@ -5,8 +5,9 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,7 +17,6 @@ from accordant.render.inert import for_terminal
 if TYPE_CHECKING:
     from accordant.tasks.result import Result
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 THRESHOLD_MISSED = 1
 
 
@@ -33,10 +33,14 @@ def _thresholds(_context: click.Context, _option: click.Parameter, entries: Sequ
     return thresholds
 
 
+def together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of the summary.")
 encoding_option = click.option("--encoding", default="utf-8", metavar="NAME", help="Of text files; UTF-8 by default.")
 
-_OPTIONS = [
+scoring_options = together(
     click.option(
         "--reference", metavar="CODER", help="Keep this gold standard or parser out, and score each against it."
     ),
@@ -59,13 +63,7 @@ _OPTIONS = [
     encoding_option,
     click.option("--jobs", default=0, metavar="N", help="Processes to use; by default all cores, when that pays."),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-]
-
-
-def scoring_options(command: Command) -> Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+)
 
 
 def run(

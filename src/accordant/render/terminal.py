@@ -1,8 +1,9 @@
 """A result on one screen or, on request, in full."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from accordant.problems import counted, some
+from accordant.problems import some
 from accordant.render.layout import columns, paragraph
 from accordant.render.score_table import document_rows
 from accordant.render.wording import (
@@ -12,11 +13,11 @@ from accordant.render.wording import (
     counts_text,
     heading_of,
     interval_text,
-    remark_on,
     value_text,
     who,
 )
 from accordant.result.agreement import Agreement, Scores
+from accordant.stats.change import Change
 
 _FINDINGS, _ROWS, _REASONS = 3, 8, 3
 _BULLET = "  - "
@@ -35,10 +36,21 @@ def summary(result: Agreement, everything: bool = False, width: int = 100) -> st
             width,
         ),
         _listed("Decisions", _decisions(result, everything), width),
-        _listed("Notes", [*result.notes_on(shown), *_left_out(result, everything)], width),
+        _listed("Notes", [*_lacking(result, shown), *result.notes_on(shown)], width),
+        _listed("Left out", _left_out(result, everything), width),
         paragraph(result.signature, 10_000),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def changes_summary(changes: Mapping[str, Change], notes: Sequence[str], width: int) -> str:
+    rows = [["score", "old", "new", "change", "95% interval", ""]]
+    for name, (old, new, change, low, high, verdict) in changes.items():
+        interval = "" if low is None else f"[{low:+.3f}, {high:+.3f}]"
+        rows.append(
+            [name, cell_text(old), cell_text(new), "" if change is None else f"{change:+.3f}", interval, verdict]
+        )
+    return "\n".join([*columns(rows, left=(0, 4, 5)), "", *_listed("Notes", notes, width)])
 
 
 def _listed(title: str, entries: Sequence[str], width: int) -> list[str]:
@@ -50,9 +62,24 @@ def _scores(result: Agreement, shown: Sequence[str]) -> list[str]:
     for name in shown:
         score = result.main_scores[name]
         rows.append(
-            [name, result.measures[name].title, value_text(score), interval_text(score), remark_on(result, name, score)]
+            [
+                name,
+                result.measures[name].title,
+                value_text(score),
+                interval_text(score),
+                result.reading(name, score) or "",
+            ]
         )
     return columns(rows, left=(0, 1, 3, 4))
+
+
+def _lacking(result: Agreement, shown: Sequence[str]) -> list[str]:
+    names = defaultdict(list)
+    for name in shown:
+        score = result.main_scores[name]
+        if score.undefined or score.no_interval:
+            names["No value" if score.undefined else "No interval", score.undefined or score.no_interval].append(name)
+    return [f"{what} for {some(each, 4)}: {reason}." for (what, reason), each in names.items()]
 
 
 def _breakdowns(result: Agreement, everything: bool) -> Iterator[list[str]]:
@@ -107,9 +134,7 @@ def _decisions(result: Agreement, everything: bool) -> list[str]:
 def _left_out(result: Agreement, everything: bool) -> list[str]:
     reasons = by_reason(result.excluded)
     shown = reasons[: None if everything else _REASONS]
-    entries = [
-        f"Left out {some(names, len(names) if everything else 3)}: {reason.rstrip('.')}." for reason, names in shown
-    ]
+    entries = [f"{some(names, len(names) if everything else 3)}: {reason.rstrip('.')}." for reason, names in shown]
     if more := sum(len(names) for _, names in reasons[len(shown) :]):
-        entries.append(f"Left out {counted(more, 'more part')}; --all lists everything.")
+        entries.append(f"{more:,} more; --all lists everything.")
     return entries

@@ -29,8 +29,9 @@ def worklist_sheet(result: Agreement) -> Sheet:
                     if in_columns
                     else ["; ".join(f"{coder}: {answer}" for coder, answer in row.answers.items())]
                 )
+                key = row.id
                 yield [
-                    key := row.id,
+                    key,
                     row.document,
                     row.group,
                     row.place,

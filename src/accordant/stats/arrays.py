@@ -13,6 +13,11 @@ Mask: TypeAlias = NDArray[np.bool_]
 Count: TypeAlias = float | Floats
 
 
+def index_type(size: int) -> type[np.signedinteger[Any]]:
+    """For numbers up to `size`. The narrower type is quicker to sort and to pass over."""
+    return np.int32 if size < 1 << 31 else np.int64
+
+
 def sum_by(codes: Codes, values: NDArray[Any] | None, size: int) -> Floats:
     return np.asarray(np.bincount(codes, values, minlength=size), dtype=np.float64)
 

@@ -3,7 +3,6 @@
 Each unit keeps its part of that term when units are left out or drawn for an interval.
 """
 
-
 import numpy as np
 
 from accordant.stats.arrays import Floats

@@ -63,8 +63,10 @@ class BetweenSets(Distance):
 
     def _subsets(self, label: Codes) -> tuple[Codes, Codes, Codes]:
         """Every subset of each set: its owner's place in `label`, a number that equal subsets share, and its size."""
-        owner, subset = np.arange(len(label)), np.zeros(len(label), np.intp)
-        position, ends = self._starts[label], self._starts[label] + self._sizes[label]
+        owner: Codes = np.arange(len(label))
+        subset: Codes = np.zeros(len(label), np.intp)
+        position: Codes = self._starts[label]
+        ends = position + self._sizes[label]
         owners, subsets, known = [owner], [subset], 1
         while len(owner):
             further = ends[owner] - position

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from accordant.stats.arrays import Codes, Floats, compact, count_keys, sum_by
+from accordant.stats.arrays import Codes, Floats, compact, count_keys, index_type, sum_by
 from accordant.stats.distances import Distance
 from accordant.stats.summing import Margins
 from accordant.stats.tallies import Cells
@@ -32,9 +32,7 @@ class Votes:
         return sum_by(self.counts.unit, self.counts.first, self.items)
 
     def _keys(self) -> Codes:
-        return (
-            self.item.astype(np.int64 if self.items * self.labels >= 1 << 31 else np.int32) * self.labels + self.label
-        )
+        return self.item.astype(index_type(self.items * self.labels), copy=False) * self.labels + self.label
 
     @cached_property
     def counts(self) -> Margins:
@@ -53,6 +51,15 @@ class Votes:
         """The share of each item's ratings that each label has."""
         share = self.counts.first / self.raters[self.counts.unit]
         return Margins(self.counts.unit, self.counts.label, share, share, self.items, self.labels)
+
+    @cached_property
+    def kinds(self) -> Codes:
+        """How many different labels each item got."""
+        return np.bincount(self.counts.unit)
+
+    @cached_property
+    def disputed(self) -> float:
+        return float(self.copies @ (self.kinds > 1))
 
     def mean_distances(self, distance: Distance) -> Floats:
         """For each item, the mean distance between two of its ratings."""

@@ -26,7 +26,7 @@ def with_decisions(result: Outcome, path: Path, encoding: str) -> Outcome:
     spelled = {entry.cause.casefold(): entry.cause for entry in sorted(current.values())}
     causes = Counter(spelled[entry.cause.casefold()] for entry in sorted(current.values()) if entry.cause)
     still_open = [row for key, row in rows.items() if not current.get(key, Decision()).decision]
-    labels = {}
+    labels: dict[str, str] = {}
     if result.evidence.settled is not None:
         labels, unknown = _decided_labels(result, current, rows)
         notes += [f"Some decisions are neither a coder's name nor a label in use: {some(unknown)}."] if unknown else []

@@ -186,7 +186,7 @@ def _compare_batch(comparer: Comparer, panel: Panel, documents: Sequence[tuple[i
     for unit, document in documents:
         batch.stamps.append(_stamp(document))
         problems: list[Problem] = []
-        counting, everything, versions = [], [], {}
+        counting, everything, versions = [], [], dict[int, Any]()
         for pair, pairing in _read(comparer, panel, document, problems).items():
             try:
                 comparison = comparer.compare(pairing)

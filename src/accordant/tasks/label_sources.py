@@ -12,7 +12,7 @@ from accordant.corpus.coders import Coder, name_coders
 from accordant.corpus.documents import files_under
 from accordant.formats.labels.answers import TEXT, Answers, Layout, joined
 from accordant.formats.labels.columns import CODER
-from accordant.formats.labels.registry import SUFFIXES, read_answers
+from accordant.formats.labels.registry import SUFFIXES, read_answers, read_either
 from accordant.formats.tables.coded import Coded
 from accordant.formats.tables.identifiers import texts_of
 from accordant.formats.tables.table import name_key
@@ -74,10 +74,7 @@ def _documents(coder: Coder) -> list[tuple[str, Any]]:
 def _read(source: Any, layout: Layout, options: Options, name: str, coders: Sequence[Coder], reference: Any) -> Answers:
     """A table beside a reference may hold all coders in its columns, or be one coder's."""
     if len(coders) == 2 and name != reference and reference in (coder.name for coder in coders):
-        try:
-            return read_answers(source, layout, options.encoding, alone=False)
-        except InputError:
-            return read_answers(source, layout, options.encoding, alone=True)
+        return read_either(source, layout, options.encoding)
     return read_answers(source, layout, options.encoding, alone=len(coders) == 1)
 
 

@@ -84,9 +84,7 @@ def labels(*sources: Any, distance: DistanceChoice = None, **keywords: Unpack[_K
             "categories": len(ratings.labels) if ratings.declared else int(np.count_nonzero(votes.frequencies)),
             "items_left_out": len(unscored),
         },
-        evidence=Evidence(
-            round(votes.copies @ (np.bincount(votes.counts.unit) > 1)), disputes.disputes, disputes.settled
-        ),
+        evidence=Evidence(round(votes.disputed), disputes.disputes, disputes.settled),
         inputs=[*files, *([own.distance_file.absolute()] if own.distance_file else [])],
         unit="item",
         scored=raters > 1,

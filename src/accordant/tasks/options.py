@@ -60,10 +60,7 @@ class Options:
             raise refusal("--seed and --jobs cannot be negative", "Give a whole number from 0 up")
         if self.metadata is not None and not self.by:
             raise refusal("--metadata has no effect by itself", "Name one of its columns with --by")
-        try:
-            "a".encode(self.encoding)
-        except (LookupError, ValueError):
-            raise refusal(f"there is no text encoding {self.encoding}", "Use one such as cp1252 or utf-16") from None
+        require_encoding(self.encoding)
 
     @property
     def fields(self) -> Sequence[str]:
@@ -72,3 +69,10 @@ class Options:
     @property
     def runner(self) -> Runner:
         return Runner(self.jobs, self.executor, self.scheduler, self.progress)
+
+
+def require_encoding(encoding: str) -> None:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise refusal(f"there is no text encoding {encoding}", "Use one such as cp1252 or utf-16") from None

@@ -110,11 +110,20 @@ def _patterns(compared: Compared, unitizing: UnitizingScorer) -> Patterns:
 def _notes(units: Units, panel: Panel, length: float | None, compared: Compared) -> Iterator[str]:
     selected, present = units.selected(panel.main, every_coder=True)
     if (complete := int(np.count_nonzero(present))) < compared.scored.sum():
-        yield f"Unitizing alpha uses the {counted(complete, 'document')} that every coder did; each pair's uses all that the two did."
+        yield (
+            f"Unitizing alpha uses the {counted(complete, 'document')} that every coder did; each pair's uses all "
+            "that the two did."
+        )
     if nested := int(np.count_nonzero(~selected.is_free)):
-        yield f"Unitizing alpha leaves out {counted(nested, 'span')} that overlap an earlier or longer one with the same coder and label."
+        yield (
+            f"Unitizing alpha leaves out {counted(nested, 'span')} that overlap an earlier or longer one with the "
+            "same coder and label."
+        )
     if length is None and not units.has_text[present > 0].all():
-        yield "Without its text, a document is taken to end with its last span. That lowers unitizing alpha and gamma; --length sets the length."
+        yield (
+            "Without its text, a document is taken to end with its last span. That lowers unitizing alpha and "
+            "gamma; --length sets the length."
+        )
 
 
 @dataclass(frozen=True)

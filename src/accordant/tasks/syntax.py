@@ -86,7 +86,10 @@ def _notes(tree_alpha: TreeAlphaScorer) -> Iterator[str]:
             if tree_alpha.distinct > MOST_EXACT
             else ' All pairs would take too long; pip install ".[fast]" allows more.'
         )
-        yield f"Tree alpha takes its chance term from a seeded sample of the pairs of {tree_alpha.distinct:,} distinct trees.{why}"
+        yield (
+            f"Tree alpha takes its chance term from a seeded sample of the pairs of {tree_alpha.distinct:,} "
+            f"distinct trees.{why}"
+        )
     if tree_alpha.oversized:
         yield f"Tree alpha leaves out {counted(tree_alpha.oversized, 'sentence')} with more than {MOST_NODES:,} nodes."
 

@@ -55,7 +55,7 @@ def pair_sentences(coders: Sequence[Coder], panel: Panel, encoding: str) -> Sent
 def _documents(coder: Coder) -> dict[str, Any]:
     """In memory, a document is its text or a list of its sentences' texts."""
     source = coder.source
-    documents = {"1": source} if isinstance(source, list | tuple) else find_documents(coder, READERS)
+    documents: dict[str, Any] = {"1": source} if isinstance(source, list | tuple) else find_documents(coder, READERS)
     for name, version in documents.items():
         if isinstance(version, list | tuple) and all(isinstance(each, str) for each in version):
             documents[name] = "\n\n".join(version)

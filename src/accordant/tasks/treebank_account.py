@@ -87,7 +87,7 @@ class Account:
 
     def counts(self) -> dict[str, float | None]:
         """With three coders or more, the subsets count each pair of coders on a sentence."""
-        total: Choices = main_rows(self.tallies["choices"], self.panel).total()
+        total = main_rows(self.tallies["choices"], self.panel).total()
         reasons = dict(self._left_out["reason"].value_counts().iter_rows())
         return {
             "sentences": int(self.is_scored.sum()),
@@ -103,15 +103,27 @@ class Account:
     def notes(self) -> Iterator[str]:
         counts, rows = self.counts(), self._main(self.scored)
         parsed = self._main(self.paired).filter("is_parsed", f"{OTHER}is_parsed")["unit"].n_unique()
-        yield f"Of {counted(len(self.units), 'sentence')}, {parsed:,} are paired and parsed ({parsed / len(self.units):.0%}), and {counts['sentences']:,} are usable."
+        yield (
+            f"Of {counted(len(self.units), 'sentence')}, {parsed:,} are paired and parsed "
+            f"({parsed / len(self.units):.0%}), and {counts['sentences']:,} are usable."
+        )
         if (estimated := counts["estimated_share"] or 0) > 0:
-            yield f"{estimated:.0%} of y_kappa is estimated from P_D, not observed; read it beside y_kappa_strict and acceptance_kappa."
+            yield (
+                f"{estimated:.0%} of y_kappa is estimated from P_D, not observed; read it beside y_kappa_strict and "
+                "acceptance_kappa."
+            )
         grammars = rows.select("grammar", f"{OTHER}grammar").unique().iter_rows()
         if any(one and other and not same_grammar(one, other) for one, other in grammars):
-            yield "The profiles were parsed with different grammars, so some differences are the grammars' and not the coders'."
+            yield (
+                "The profiles were parsed with different grammars, so some differences are the grammars' and not the "
+                "coders'."
+            )
         copied = int((rows["ended"] == rows[f"{OTHER}ended"]).sum())
         if 2 * copied > len(rows):
-            yield f"{copied:,} of {len(rows):,} sentences were finished at the same time on both sides. That is copied annotation, whose agreement says nothing of reliability."
+            yield (
+                f"{copied:,} of {len(rows):,} sentences were finished at the same time on both sides. That is copied "
+                "annotation, whose agreement says nothing of reliability."
+            )
         readable = main_rows(self.tallies["readable"], self.panel).total()
         if unreadable := round(readable.items - readable.agreed):
             yield f"edm_f1 leaves out {counted(unreadable, 'sentence')} whose MRS is missing or cannot be read."

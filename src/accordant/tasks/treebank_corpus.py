@@ -108,5 +108,8 @@ def _require_trees(profile: Profile, sentences: pl.DataFrame) -> None:
 def _require_same_tokens(rows: pl.DataFrame, folders: Sequence[Path]) -> None:
     differing, usable = int((rows["reason"] == "tokenised_differently").sum()), rows["reason"].null_count()
     if differing > usable:
-        message = f"the profiles are tokenised differently: {differing:,} of {differing + usable:,} sentences differ in their number of tokens"
+        message = (
+            f"the profiles are tokenised differently: {differing:,} of {differing + usable:,} sentences differ in "
+            "their number of tokens"
+        )
         raise refusal(message, "Parse both with the same grammar and preprocessor", " and ".join(map(str, folders)))

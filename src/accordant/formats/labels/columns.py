@@ -13,11 +13,11 @@ def _with_ids(names: str) -> set[str]:
 
 CODER = _with_ids("coder annotator rater worker judge observer labeler labeller user reviewer") | {"completedby"}
 LABEL = set(
-    "label labels category categories class rating score annotation answer tag tags code value judgment judgement "  # noqa: SIM905
+    "label labels category categories class rating score annotation answer tag tags code value judgment judgement "
     "response choice cats".split()
 )
 TEXTS = set(
-    "text sentence utterance tweet content review question prompt passage document doc token word phrase segment "  # noqa: SIM905
+    "text sentence utterance tweet content review question prompt passage document doc token word phrase segment "
     "message headline title premise hypothesis context input output".split()
 )
 # Most telling first. A table may have both an item and a row number.
@@ -30,7 +30,7 @@ USUAL = CODER | LABEL | TEXTS | set().union(*ITEM_TIERS)
 
 # Words in the name of a wide table's column that is probably not one more independent coder.
 _NO_CODER = set(
-    "gold final majority note notes comment comments remark remarks adjudicated adjudication consensus reference "  # noqa: SIM905
+    "gold final majority note notes comment comments remark remarks adjudicated adjudication consensus reference "
     "truth resolved decision mean average avg median total sum agree agreed agreement match diff confidence round "
     "batch year length time duration date timestamp genre split model prediction predicted".split()
 )

@@ -36,7 +36,7 @@ def read_long(table: Table, layout: Layout, coder: str | None) -> Answers:
     if not items and (coder is not None or free):
         raise table.refusal("no column names the item", f"Give --item one of {some(free or table.names, 12)}")
     _require_header_for_all(table, free)
-    labels, notes = coded(table.column(label)), []
+    labels, notes = coded(table.column(label)), list[str]()
     if table.named(["assignmentstatus"]):
         labels, notes = _without_rejected(table, labels)
     coders = None if coder is None else coded(table.column(coder))

@@ -44,8 +44,9 @@ def meaning_of(answers: Answers, coder: Codes, rules: Rules) -> Meaning:
     if rules.categories is not None and not cells.are_sets:
         labels = cells.declared
     else:
-        labels = sorted(set(meant) - {None}, key=lambda label: sorted(label) if cells.are_sets else label)  # type: ignore[arg-type,return-value]
-    code = {label: at for at, label in enumerate(labels)}
+        used: set[Any] = set(meant) - {None}
+        labels = sorted(used, key=sorted) if cells.are_sets else sorted(used)
+    code: dict[Label | None, int] = {label: at for at, label in enumerate(labels)}
     return Meaning(np.array([code.get(label, GAP) for label in meant], np.int32)[cells.codes], labels, cells.notes)
 
 

@@ -12,7 +12,7 @@ from accordant.formats.tables.coded import taken
 from accordant.formats.tables.identifiers import as_text, texts_of
 from accordant.model.ratings import Label, Ratings, label_text
 from accordant.problems import InputError, Problem, counted, some
-from accordant.stats.arrays import Codes, Mask, compact
+from accordant.stats.arrays import Codes, Mask, compact, index_type
 
 REPEATS = ("first", "last")
 _MOST_LISTED = 100
@@ -106,7 +106,7 @@ def _sorted(item: Codes, coder: Codes, label: Codes, sizes: tuple[int, int, int]
         order = np.lexsort((label, coder, item))
         return item[order], coder[order], label[order]
     # Sorting one packed number is several times quicker than sorting by three.
-    key = item.astype(np.int32 if bits < 32 else np.int64)
+    key: Codes = item.astype(index_type(1 << bits))
     key <<= coder_bits
     key |= coder
     key <<= label_bits

@@ -11,6 +11,7 @@ from accordant.formats.labels.columns import USUAL
 from accordant.formats.labels.long import coder_column, read_long
 from accordant.formats.labels.wide import read_wide
 from accordant.formats.tables.table import Table, from_columns, from_frame, from_records, is_frame
+from accordant.problems import InputError
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *JSON_SUFFIXES)
 
@@ -28,6 +29,14 @@ def read_answers(source: Any, layout: Layout, encoding: str = "utf-8", alone: bo
     if isinstance(source, Mapping):
         return _read_table(from_columns(source), layout, alone)
     return memory.in_rows(source, layout)
+
+
+def read_either(source: Any, layout: Layout, encoding: str) -> Answers:
+    """A source that may be one coder's, or hold several coders in its columns."""
+    try:
+        return read_answers(source, layout, encoding, alone=False)
+    except InputError:
+        return read_answers(source, layout, encoding, alone=True)
 
 
 def _read_file(path: Path, layout: Layout, encoding: str, alone: bool) -> Answers:

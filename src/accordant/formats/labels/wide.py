@@ -193,7 +193,7 @@ def _require_coders(
 
 
 def _labels_in(column: Coded, separator: str | None) -> set[_Value]:
-    labels = set()
+    labels: set[_Value] = set()
     for cell in as_list(column.pruned().values):
         members = cell.split(separator) if separator and isinstance(cell, str) else [cell]
         labels.update(map(_value, cell if isinstance(cell, frozenset | tuple) else members))

@@ -59,7 +59,7 @@ def parse(source: Source) -> Phrases:
     has_words = source.may_have_words and leaves_are_words(source)
     labels: list[str] = []
     sizes: list[int] = []
-    words, tags, brackets, opened = [], [], [], []
+    words, tags, brackets, opened = list[str](), [], [], []
     for token in tokens:
         if token[0] == "(":
             opened.append((token[1:].strip(), len(labels), len(words)))

@@ -24,7 +24,7 @@ def sentences(text: str, file: str) -> Iterator[Source]:
 
 
 def parse(source: Source) -> Dependencies:
-    rows, lines, multiwords = [], [], []
+    rows, lines, multiwords = list[list[str]](), [], []
     text = source.text if source.text.isascii() else unicodedata.normalize("NFC", source.text)
     for down, line in enumerate(text.rstrip().split("\n")):
         if line.startswith("#"):

@@ -51,7 +51,7 @@ def read_delimited(path: Path, encoding: str) -> pl.DataFrame:
 
 
 def _rows(text: str, separator: str, quoted: bool, strict: bool = False) -> Any:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=strict)
 
 

@@ -31,7 +31,7 @@ class LabelDisputes:
     def disputes(self, _drawn: bool) -> Generator[Dispute, None, None]:
         votes, items = pairable(all_votes(self.ratings), self.coders, len(self.ratings.coders))
         apart = votes.mean_distances(self.metric.among(np.arange(votes.labels), votes.frequencies))
-        disputed = np.flatnonzero(np.bincount(votes.counts.unit) > 1)
+        disputed = np.flatnonzero(votes.kinds > 1)
         disputed = disputed[np.argsort(-apart[disputed].round(12), kind="stable")]
         starts = np.append(run_starts(votes.item), len(votes.item))
         coders, labels = self.ratings.coders, self._label_texts()

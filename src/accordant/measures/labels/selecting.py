@@ -33,7 +33,7 @@ def pairable(votes: Votes, coders: Sequence[int], all_coders: int, items: Mask |
 
 
 def collapsed(votes: Votes, coders: int) -> Votes:
-    """Items that every coder rated alike as one, where coders and labels are few enough to spell an item as a number."""
+    """Equal items as one, where coders and labels are few enough to spell an item's ratings as a number."""
     base = votes.labels + 1
     if coders > 52 or base**coders > 2**52:
         return votes
@@ -61,7 +61,8 @@ class PairTables:
         return list(zip(np.split(votes.item[order], ends), np.split(votes.label[order], ends), strict=True))
 
     def sharing(self) -> list[Pair]:
-        found, coder = [np.zeros(0, np.intp)], self._votes.coder.astype(np.intp)
+        found: list[Codes] = [np.zeros(0, np.intp)]
+        coder = self._votes.coder.astype(np.intp)
         for lower, higher in pairs_within(self._votes.item):
             found.append(count_keys(coder[lower] * self._coders + coder[higher], self._coders**2)[0])
         return [divmod(key, self._coders) for key in np.unique(np.concatenate(found)).tolist()]

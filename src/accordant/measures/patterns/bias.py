@@ -57,17 +57,16 @@ def label_bias(votes: Votes, labels: Sequence[str], coders: Sequence[str], noun:
     shown = np.flatnonzero(terms.excess > 0 if two else np.abs(terms.excess) > 1e-9)
     shown = shown[np.lexsort((-np.abs(terms.excess[shown]).round(9), p[shown] >= FAMILY_LEVEL))][:MOST_ROWS]
     own = _uses(votes, keys[shown], len(coders))
-    disputed = votes.copies @ (np.bincount(votes.counts.unit) > 1)
     findings, rows = [], []
     for at, uses in zip(shown.tolist(), own.tolist(), strict=True):
         who, what, others = coders[coder[at]], labels[label[at]], uses - terms.excess[at]
         rows.append((who, what, round(uses), *cells_of(others, p[at])))
         if p[at] < FAMILY_LEVEL:
-            rest = next(coders[c] for c in np.flatnonzero(units) if c != coder[at]) if two else "the others"
+            rest = next(coders[c] for c in np.flatnonzero(units).tolist() if c != coder[at]) if two else "the others"
             often = "more" if uses > others else "less"
             times = f"{uses:,.0f} times against {abs(others):,.0f} on the same items"
             text = f'{who} chooses "{what}" {often} often than {rest}: {times}.'
-            findings.append(Finding("bias", text, float(abs(terms.excess[at]) / disputed)))
+            findings.append(Finding("bias", text, float(abs(terms.excess[at]) / votes.disputed)))
     caption = f"How often a coder chose a {noun}, the others' mean on the same items, and the corrected p-value."
     columns = ["coder", noun.replace(" ", "_"), "uses", "others", "p"]
     return Patterns(findings, [PatternTable("bias", f"Coders' leanings to a {noun}", caption, columns, rows)])
@@ -76,14 +75,15 @@ def label_bias(votes: Votes, labels: Sequence[str], coders: Sequence[str], noun:
 def _label_terms(votes: Votes, coders: int) -> tuple[Codes, _Terms]:
     """The terms of each coder and label. A rating counts for every label that its item got, if it got several."""
     counts = votes.counts
-    kinds = np.bincount(counts.unit)
+    kinds = votes.kinds
     first_entry, raters = np.cumsum(kinds) - kinds, votes.raters[counts.unit]
     scale, share = raters / (raters - 1), counts.first / raters
     variance = scale**2 * share * (1 - share)
     disputed = np.flatnonzero((kinds > 1)[votes.item])
     # A document's items are tested together; independent ones go in blocks that fit the processor's cache.
     step = _RATINGS_AT_ONCE if votes.unit is None else max(1, len(disputed))
-    keys, parts = [np.zeros(0, dtype=np.intp)], [_Terms(*np.zeros((3, 0)))]
+    keys: list[Codes] = [np.zeros(0, dtype=np.intp)]
+    parts = [_Terms(*np.zeros((3, 0)))]
     for start in range(0, len(disputed), step):
         rating = disputed[start : start + step]
         lengths = kinds[votes.item[rating]]

@@ -95,7 +95,7 @@ def _expected_shares(votes: Votes, found: _Coincidences) -> Floats:
     shares = votes.frequencies / votes.frequencies.sum()
     first, second = shares[found.first], shares[found.second]
     by_frequency = 2 * first * second / (1 - shares @ shares)
-    return np.maximum(by_frequency, (first + second) / (np.count_nonzero(shares) - 1))
+    return np.maximum(by_frequency, divide(first + second, np.count_nonzero(shares) - 1.0), dtype=np.float64)
 
 
 def _p_values(votes: Votes, found: _Coincidences, confused: Floats, expected: Floats) -> Floats:
@@ -135,6 +135,8 @@ def _matrix(
     rank = np.zeros(votes.labels, dtype=np.intp)
     rank[order] = np.arange(len(order))
     axes = None
+    rows: Codes
+    columns: Codes
     lowest, highest = int(votes.coder.min()), int(votes.coder.max())
     if (
         votes.raters.max() == 2

@@ -80,7 +80,7 @@ def edit_tally(first: Codes, second: Codes, partners: int) -> tuple[Edits, int]:
 
 
 def boundary_similarity(tally: Edits) -> Estimate:
-    none_placed = np.equal(tally.pairs, 0) & np.greater(tally.documents, 0)  # which segeval scores as 1
+    none_placed = np.where(np.equal(tally.pairs, 0), np.sign(tally.documents), 0.0)  # which segeval scores as 1
     return share(tally.credit + none_placed, tally.pairs + none_placed, tally.pairs)
 
 

@@ -118,7 +118,7 @@ def _solved(matrix: Any, saving: Floats, whole: bool) -> Floats:
     solution = milp(
         -saving,
         constraints=LinearConstraint(used, ub=1),
-        integrality=int(whole),
+        integrality=np.full(len(saving), int(whole)),
         options={"mip_rel_gap": 0, "presolve": whole},
     )
     assert solution.x is not None, "taking nothing is always feasible"

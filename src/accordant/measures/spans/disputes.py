@@ -1,6 +1,7 @@
 """Disputed spans, as rows and in their text; and agreement by label."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -74,7 +75,7 @@ def label_table(cells: Cells, alphas: Mapping[str, float]) -> PatternTable:
     column = np.array([outcomes.index(name) if name in outcomes else 0 for name in cells.labels], np.intp)
     counts = np.zeros((len(cells.labels), len(outcomes)))
     np.add.at(counts, (cells.answers[:, 0], column[cells.answers[:, 1]]), cells.count)
-    rows = [
+    rows: list[Any] = [
         (
             label,
             round(spans),
@@ -84,7 +85,7 @@ def label_table(cells: Cells, alphas: Mapping[str, float]) -> PatternTable:
         for label, (exact, overlapping, *kinds) in zip(cells.labels, counts.tolist(), strict=True)
         if (spans := exact + sum(kinds))
     ]
-    caption = "Spans are counted once for each coder of a pair. The last three columns say why those that do not match differ."
+    caption = "Both coders' spans count. The last three columns say how those without a match differ."
     columns = ["label", "spans", "exact_f1", "overlap_f1", "unitizing_alpha", "missed", "other_boundary", "other_label"]
     return PatternTable(
         "labels", "Agreement by label", caption, columns, sorted(rows, key=lambda row: -row[1]), "exact_f1"

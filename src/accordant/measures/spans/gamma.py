@@ -51,9 +51,8 @@ class GammaScorer:
             shifts = int(np.clip(_SHIFTED_SPANS // max(len(units.start), 1), _FEWEST_SHIFTS, _MOST_SHIFTS))
             start = np.concatenate([units.start, *_shifted_starts(units, shifts, np.random.default_rng(self._seed))])
             continuum = (units.document + len(coders) * np.arange(shifts + 1)[:, None]).ravel()
-            coder, label, size = (
-                np.tile(each, shifts + 1) for each in (units.coder, units.label, units.end - units.start)
-            )
+            coder, label = np.tile(units.coder, shifts + 1), np.tile(units.label, shifts + 1)
+            size = np.tile(units.end - units.start, shifts + 1)
             costs = _in_batches(
                 Continua(continuum, coder, label, start, start + size, np.tile(coders, shifts + 1))
             ).reshape(shifts + 1, -1)

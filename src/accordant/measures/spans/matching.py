@@ -84,7 +84,8 @@ class Difference(NamedTuple):
 def _overlaps(first: Sequence[Span], second: Sequence[Span]) -> Iterator[tuple[int, int]]:
     """A sweep over both coders' spans, which are sorted."""
     sides, still_open, found = (first, second), (list[int](), list[int]()), 0
-    for start, side, at in sorted((span.start, side, at) for side in (0, 1) for at, span in enumerate(sides[side])):
+    starts = [(span.start, side, at) for side in (0, 1) for at, span in enumerate(sides[side])]
+    for start, side, at in sorted(starts):
         span, others = sides[side][at], sides[1 - side]
         still_open[1 - side][:] = [
             each for each in still_open[1 - side] if others[each].end > start or others[each].start == start

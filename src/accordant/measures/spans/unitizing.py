@@ -69,8 +69,14 @@ class UnitizingScorer:
                 )
             }
         units, observed, expected, documents = self._terms(selection, end_to_end=True)
-        sums = (sum_by(units.document, each, len(units.lengths))[documents] for each in (observed, expected))
-        return {UNITIZING_ALPHA.name: disorder_score(UNITIZING_ALPHA, *sums, len(observed), resampling)}
+        observed_sums, expected_sums = (
+            sum_by(units.document, each, len(units.lengths))[documents] for each in (observed, expected)
+        )
+        return {
+            UNITIZING_ALPHA.name: disorder_score(
+                UNITIZING_ALPHA, observed_sums, expected_sums, len(observed), resampling
+            )
+        }
 
     def _by(self, terms: _Terms, key: Codes, size: int) -> Column:
         observed, expected, spans = (sum_by(key, each, size) for each in (terms.observed, terms.expected, None))

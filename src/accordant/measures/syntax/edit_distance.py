@@ -107,13 +107,8 @@ class Forest:
         work, side = np.array(self.work, float), self._side
         if not can_compile() or ("numba" not in sys.modules and work[first] @ work[second] < _WORTH_COMPILING):
             found = [0] * len(first)
-            edit_distances(
-                *self._columns,
-                first.tolist(),
-                second.tolist(),
-                *([[0] * side for _ in range(side)] for _ in range(2)),
-                found,
-            )
+            trees, forests = ([[0] * side for _ in range(side)] for _ in range(2))
+            edit_distances(*self._columns, first.tolist(), second.tolist(), trees, forests, found)
             return np.array(found, float)
         columns, compiled, out = (
             [np.array(column, np.int64) for column in self._columns],

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from accordant.stats.coefficients import Matches
 
 _END = r"([^\s<(]+)(?:<(-?\d+:-?\d+)>)?(?:\((.{0,200}?)\))?"
-_KEY = re.compile(rf"{_END} ([a-z][\w-]*) {_END}")
+_KEY = re.compile(rf"{_END} (arg[0-9]?|bv|marg|[lr]-(?:index|hndl)) {_END}")  # not a property, as in `_dog_n NUM sg`
 
 
 class _End(NamedTuple):

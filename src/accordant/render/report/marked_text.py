@@ -84,7 +84,8 @@ def _disputed(text: str, cluster: Sequence[_Shown]) -> str:
     column = {cut: at for at, cut in enumerate(cuts, 1)}
     words = [f'<span style="grid-area:1/{column[a]}">{escaped(text[a:b])}</span>' for a, b in pairwise(cuts)]
     lanes = [
-        f'<span class="lane {mark.status}" style="grid-column:{column[mark.start]}/{column[mark.end]}">{_caption(mark)}</span>'
+        f'<span class="lane {mark.status}" style="grid-column:{column[mark.start]}/{column[mark.end]}">'
+        f"{_caption(mark)}</span>"
         for mark in sorted(cluster, key=lambda mark: (mark.end - mark.start, mark.start, mark.coders))
     ]
     return f'<span class="cluster">{"".join(words + lanes)}</span>'

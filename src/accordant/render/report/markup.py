@@ -20,6 +20,7 @@ def svg_text(x: float, y: float, text: str, style: str) -> str:
 def svg(width: float, height: float, description: str, parts: list[str]) -> str:
     """It shrinks to fit the page, but on a screen only while its text stays readable."""
     return (
-        f'<div class="drawing"><svg viewBox="0 0 {width:.0f} {height:.0f}" role="img" aria-label="{escaped(description)}" '
+        f'<div class="drawing"><svg viewBox="0 0 {width:.0f} {height:.0f}" role="img" '
+        f'aria-label="{escaped(description)}" '
         f'style="max-width:{width:.0f}px;min-width:{0.78 * width:.0f}px">{"".join(parts)}</svg></div>'
     )

@@ -19,7 +19,8 @@ def methods_paragraph(result: Agreement) -> str:
         else f"intervals from the jackknife standard error over {unit}s, with Student's t on Fisher's z scale"
     )
     sentences = [
-        f"We measured agreement on {TOPICS[result.task]} between {whom} with Accordant {__version__} ({counts_text(result)}).",
+        f"We measured agreement on {TOPICS[result.task]} between {whom}",
+        f"with Accordant {__version__} ({counts_text(result)}).",
         f"The scores are {scores}.",
         f"They are pooled over {unit}s, and the brackets give 95% {method}.",
     ]

@@ -1,0 +1,1 @@
+"""Seeded generators of annotation, for the tests and the benchmarks."""

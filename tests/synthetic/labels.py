@@ -1,0 +1,49 @@
+"""Ratings of items with a true label."""
+
+import numpy as np
+import polars as pl
+
+NAMES = np.array(["request", "inform", "question", "agree", "other"])
+
+
+def rating_matrix(seed, items, coders, labels=5, noise=0.25):
+    random = np.random.default_rng(seed)
+    truth = random.integers(0, labels, (items, 1))
+    return np.where(random.random((items, coders)) < noise, random.integers(0, labels, (items, coders)), truth)
+
+
+def long_frame(seed, items, coders, each=5):
+    """Each item has `each` of the coders."""
+    random = np.random.default_rng(seed + 1)
+    steps = random.integers(1, coders // each + 1, (items, each)).cumsum(axis=1)
+    coder = (steps + random.integers(0, coders, (items, 1))) % coders
+    frame = pl.DataFrame(
+        {
+            "item": np.arange(items).repeat(each),
+            "coder": coder.ravel(),
+            "label": rating_matrix(seed, items, each).ravel(),
+        }
+    )
+    return frame.with_columns(
+        item=pl.format("item{}", "item"), coder=pl.format("w{}", "coder"), label=pl.Series(NAMES)[frame["label"]]
+    )
+
+
+def measurements(seed, items, coders):
+    random = np.random.default_rng(seed)
+    return random.normal(size=(items, 1)) + random.normal(scale=0.5, size=(items, coders))
+
+
+def label_sets(seed, items, coders, members=19):
+    random = np.random.default_rng(seed)
+
+    def drawn():
+        return frozenset(
+            f"t{at}"
+            for at in random.choice(members, random.choice([1, 2, 3, 4], p=[0.1, 0.15, 0.25, 0.5]), replace=False)
+        )
+
+    return [
+        [truth if random.random() < 0.7 else drawn() for _ in range(coders)]
+        for truth in (drawn() for _ in range(items))
+    ]
