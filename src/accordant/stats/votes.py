@@ -32,7 +32,8 @@ class Votes:
         return sum_by(self.counts.unit, self.counts.first, self.items)
 
     def _keys(self) -> Codes:
-        return self.item.astype(index_type(self.items * self.labels), copy=False) * self.labels + self.label
+        keys: Codes = self.item.astype(index_type(self.items * self.labels), copy=False) * self.labels + self.label
+        return keys
 
     @cached_property
     def counts(self) -> Margins:

@@ -45,9 +45,13 @@ def meaning_of(answers: Answers, coder: Codes, rules: Rules) -> Meaning:
         labels = cells.declared
     else:
         used: set[Any] = set(meant) - {None}
-        labels = sorted(used, key=sorted) if cells.are_sets else sorted(used)
+        labels = sorted(used, key=_members) if cells.are_sets else sorted(used)
     code: dict[Label | None, int] = {label: at for at, label in enumerate(labels)}
     return Meaning(np.array([code.get(label, GAP) for label in meant], np.int32)[cells.codes], labels, cells.notes)
+
+
+def _members(label: Any) -> list[str]:
+    return sorted(label)
 
 
 def _atom(value: Any) -> str | float:

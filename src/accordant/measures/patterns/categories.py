@@ -95,7 +95,7 @@ def _expected_shares(votes: Votes, found: _Coincidences) -> Floats:
     shares = votes.frequencies / votes.frequencies.sum()
     first, second = shares[found.first], shares[found.second]
     by_frequency = 2 * first * second / (1 - shares @ shares)
-    return np.maximum(by_frequency, divide(first + second, np.count_nonzero(shares) - 1.0), dtype=np.float64)
+    return np.asarray(np.maximum(by_frequency, (first + second) / (np.count_nonzero(shares) - 1)))
 
 
 def _p_values(votes: Votes, found: _Coincidences, confused: Floats, expected: Floats) -> Floats:

@@ -1,0 +1,57 @@
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import accordant
+from tests.synthetic import discourse, spans, syntax, treebank
+
+
+@pytest.fixture
+def corpus(random, tmp_path):
+    return discourse.write_corpus(random, tmp_path, 100)
+
+
+@pytest.fixture
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    with (
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ) as local,
+        distributed.Client(local, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_processes_and_executors_give_the_same_result(corpus):
+    alone = accordant.rst(*corpus)
+    assert accordant.rst(*corpus, jobs=2).to_json() == alone.to_json()
+    with ThreadPoolExecutor(3) as executor:
+        threaded = accordant.rst(*corpus, executor=executor)
+    assert (threaded.to_json(), threaded.disagreements) == (alone.to_json(), alone.disagreements)
+
+
+def test_every_mapped_task_gives_the_same_result_on_dask(cluster, corpus, random, tmp_path):
+    forests = [treebank.random_forest(random) for _ in range(70)]
+    for task, sources in [
+        (accordant.rst, corpus),
+        (accordant.segments, corpus),
+        (accordant.treebank, treebank.write_profiles(random, tmp_path / "profiles", forests)),
+        (accordant.spans, [spans.write_table(random, tmp_path / "t.csv", 70, 4)]),
+        (accordant.syntax, syntax.write_files(random, tmp_path, 20)),
+    ]:
+        assert task(*sources, scheduler=cluster.scheduler.address).to_json() == task(*sources).to_json()
+
+
+def test_a_worker_that_is_killed_changes_no_number(cluster, corpus):
+    victims = list(cluster.run(os.getpid).values())[:1]
+
+    def kill_one(done, total):
+        if victims and done < total / 2:
+            os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
+
+    result = accordant.rst(*corpus, executor=cluster.get_executor(pure=False), progress=kill_one)
+    assert not victims
+    assert result.to_json() == accordant.rst(*corpus).to_json()

@@ -1,0 +1,43 @@
+import pytest
+
+import accordant
+from tests.support import refused
+
+
+def test_coders_are_named_by_as_much_of_their_path_as_differs(write):
+    paths = [write(f"{round_}/ana/t.txt", "a\nb c").removesuffix("/t.txt") for round_ in ("one", "two")]
+    assert accordant.segments(*paths).coders == ["one/ana", "two/ana"]
+    assert accordant.segments(f"x={paths[0]}", paths[1]).coders == ["ana", "x"]
+    with refused("given twice"):
+        accordant.segments(paths[0], paths[0])
+
+
+def test_documents_pair_by_relative_path_and_the_rest_is_listed(write):
+    for name in (
+        "a/news/1.txt",
+        "b/news/1.edus",
+        "a/blog/1.txt",
+        "b/blog/1.txt",
+        "a/2.txt",
+        "a/.hidden.txt",
+        "b/notes.pdf",
+    ):
+        write(name, "a b\nc" if "b/blog" not in name else "a\nb c")
+    result = accordant.segments("a", "b", by="folder")
+    assert list(result.documents) == ["blog/1", "news/1"]
+    assert result.excluded == [("2", "only a annotated it")]
+    assert {name: scores["boundary_f1"].value for name, scores in result.groups["folder"].items()} == pytest.approx(
+        {"blog": 0.5, "news": 1}
+    )
+
+
+def test_all_problems_are_listed_at_once_or_skipped(write):
+    for coder in "ab":
+        for name in "123":
+            write(f"{coder}/{name}.txt", "a b\nc")
+    write("a/1.txt", b"\xff")
+    write("b/2.txt", "x y\nz")
+    with refused("1.txt, line 1", "--encoding", "2.txt", "--skip-invalid to score the other 1 document"):
+        accordant.segments("a", "b")
+    result = accordant.segments("a", "b", skip_invalid=True)
+    assert (list(result.documents), [entry.name for entry in result.excluded]) == (["3"], ["1", "2"])

@@ -1,0 +1,1 @@
+"""Mutated input must give a result or an InputError, and nothing else."""

@@ -1,0 +1,184 @@
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from nltk.metrics.agreement import AnnotationTask
+from nltk.metrics.distance import interval_distance, jaccard_distance
+from sklearn.metrics import cohen_kappa_score
+from statsmodels.stats import inter_rater
+
+import accordant
+from tests.support import jackknife_error, numbers, refused
+from tests.synthetic.labels import label_sets, long_frame, measurements, rating_matrix
+
+SEEDS = range(8)
+
+
+def with_gaps(seed, items, coders):
+    table = rating_matrix(seed, items, coders, noise=0.4).astype(float)
+    table[:, 1:][np.random.default_rng(seed).random((items, coders - 1)) < 0.25] = np.nan
+    return table
+
+
+def nltk_task(rows, **keywords):
+    return AnnotationTask(
+        [(coder, item, label) for item, row in enumerate(rows) for coder, label in enumerate(row) if label == label],
+        **keywords,
+    )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("weights", [None, "linear", "quadratic"])
+def test_kappa_equals_scikit_learns(seed, weights):
+    first, second = rating_matrix(seed, 90, 2).T
+    assert accordant.cohen_kappa(first, second, distance=weights) == pytest.approx(
+        cohen_kappa_score(first, second, weights=weights)
+    )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_pi_and_s_equal_statsmodels_and_multi_kappa_nltks(seed):
+    table = rating_matrix(seed, 60, 2 + seed)
+    counts, scores = inter_rater.aggregate_raters(table)[0], accordant.labels(table).scores
+    assert accordant.fleiss_kappa(table) == pytest.approx(inter_rater.fleiss_kappa(counts))
+    assert scores["bennett_s"] == pytest.approx(inter_rater.fleiss_kappa(counts, "randolph"))
+    assert scores["kappa"] == pytest.approx(nltk_task(table).multi_kappa())
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_alpha_equals_nltks(seed):
+    table, real, sets = with_gaps(seed, 40, 4), measurements(seed, 30, 3), label_sets(seed, 60, 3)
+    assert accordant.krippendorff_alpha(table) == pytest.approx(nltk_task(table).alpha())
+    assert accordant.krippendorff_alpha(real, distance="interval") == pytest.approx(
+        nltk_task(real, distance=interval_distance).alpha()
+    )
+    assert accordant.krippendorff_alpha(sets, distance="jaccard") == pytest.approx(
+        nltk_task(sets, distance=jaccard_distance).alpha()
+    )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_gwets_ac2_equals_its_definition(seed):
+    rows = [row[row == row].astype(int) for row in with_gaps(seed, 50, 4) if (row == row).sum() > 1]
+    weights = 1 - np.abs(np.arange(5)[:, None] - np.arange(5)) / 4
+    observed = np.mean([np.mean([weights[pair] for pair in permutations(row, 2)]) for row in rows])
+    shares = np.mean([np.bincount(row, minlength=5) / len(row) for row in rows], axis=0)
+    chance = weights.sum() / 20 * (shares * (1 - shares)).sum()
+    score = accordant.labels(with_gaps(seed, 50, 4), distance="linear").scores["gwet_ac2"]
+    assert score == pytest.approx((observed - chance) / (1 - chance))
+
+
+@pytest.mark.parametrize(
+    ("distance", "tolerance"), [("nominal", 1e-6), ("interval", 1e-6), ("ratio", 1e-6), ("ordinal", 0.03)]
+)
+def test_standard_errors_equal_leaving_each_item_out(distance, tolerance):
+    table = with_gaps(3, 40, 4)
+    table = table[(table == table).sum(axis=1) > 1]
+    if distance != "interval":  # a coder with one rating, which vanishes with their item
+        table = np.column_stack([table, [1, *[np.nan] * (len(table) - 1)]])
+    left_out = [accordant.labels(np.delete(table, at, 0), distance=distance).scores for at in range(len(table))]
+    for name, score in accordant.labels(table, distance=distance).scores.items():
+        assert score.error == pytest.approx(jackknife_error([each[name] for each in left_out]), rel=tolerance), name
+
+
+@pytest.mark.parametrize("bootstrap", [0, 200])
+@pytest.mark.parametrize("coders", [5, 40])
+def test_the_order_of_rows_and_the_kind_of_frame_change_nothing(bootstrap, coders):
+    frame = long_frame(0, 300, coders)
+    shuffled = frame.sample(fraction=1, shuffle=True, seed=1)
+    results = [
+        accordant.labels(each, bootstrap=bootstrap)
+        for each in (frame, shuffled, shuffled.to_pandas(), shuffled.to_dicts())
+    ]
+    assert all(numbers(each.scores) == numbers(results[0].scores) for each in results)
+
+
+@pytest.mark.parametrize("kind", [list, tuple, np.array, pd.Series, pl.Series, pd.Categorical])
+def test_sequences_of_every_kind_with_gaps(kind):
+    assert accordant.cohen_kappa(kind(["x", "y", "x", None, "y"]), kind(["x", "y", "y", "x", None])) == pytest.approx(
+        0.4
+    )
+    assert accordant.cohen_kappa(kind([1.0, 2.0, 1.0, np.nan]), kind([1, 2, 2, 1])) == pytest.approx(0.4)
+
+
+def test_a_masked_cell_is_a_gap():
+    table = np.ma.masked_equal([[1, 1], [2, 2], [1, 2], [9, 1]], 9)
+    assert accordant.cohen_kappa(*table.T) == pytest.approx(0.4)
+    assert accordant.fleiss_kappa(table).items == 3
+
+
+def test_one_label_alone_is_undefined():
+    score = accordant.cohen_kappa(["x"] * 5, ["x"] * 5)
+    assert (score.value, np.isnan(score)) == (None, True)
+    assert "0/0" in score.undefined
+
+
+def test_weights_follow_values_and_the_given_order():
+    assert accordant.cohen_kappa([1, 2, 5, 5, 1, 2], [2, 2, 5, 2, 1, 5], distance="interval") == pytest.approx(
+        0.4124, abs=5e-5
+    )
+    words = ["low", "low", "mid", "high"], ["low", "mid", "mid", "high"]
+    assert accordant.cohen_kappa(*words, distance="linear", categories=["low", "mid", "high"]) == pytest.approx(5 / 7)
+    with refused("--categories"):
+        accordant.cohen_kappa(*words, distance="linear")
+
+
+def test_a_function_as_the_distance():
+    table = rating_matrix(0, 50, 3)
+    assert accordant.krippendorff_alpha(table, distance=lambda a, b: abs(a - b)) == pytest.approx(
+        accordant.krippendorff_alpha(table, distance="linear")
+    )
+    with refused("weights of agreement"):
+        accordant.krippendorff_alpha(table, distance=lambda a, b: a == b)
+
+
+@pytest.mark.parametrize(
+    ("rows", "mention"),
+    [
+        (rating_matrix(0, 3, 40), "transposed"),
+        ([[3, 0, 0], [1, 2, 0], [0, 0, 3], [1, 1, 1]], "counts"),
+        ([("a", "i1", "x"), ("b", "i1", "x"), ("a", "i2", "y"), ("b", "i2", "x")], "triples"),
+        (measurements(0, 9, 2), "--distance"),
+        ([[1, 2], [1]], "differ in length"),
+    ],
+)
+def test_an_array_that_may_be_something_else_is_refused(rows, mention):
+    with refused(mention):
+        accordant.krippendorff_alpha(rows)
+
+
+def test_series_with_other_indexes_are_not_paired_by_position():
+    first, second = pd.Series(list("xyx"), [1, 2, 3]), pd.Series(list("yyx"), [3, 2, 1])
+    with refused("indexes"):
+        accordant.cohen_kappa(first, second)
+    assert accordant.labels(first, second).scores["kappa"] == pytest.approx(0.4)
+
+
+def test_pairs_references_and_groups_equal_their_own_runs():
+    table = with_gaps(1, 80, 4)
+    frame = pl.DataFrame(table, list("abcd")).with_columns(id=pl.int_range(80), genre=pl.Series(["news", "blog"] * 40))
+    result = accordant.labels(frame, reference="d", by="genre")
+    for scores, own in [
+        (result.scores, table[:, :3]),
+        (result.pairs["a", "c"], table[:, [0, 2]]),
+        (result.reference["b"], table[:, [1, 3]]),
+        (result.groups["genre"]["blog"], table[1::2, :3]),
+    ]:
+        assert numbers(scores) == pytest.approx(numbers(accordant.labels(own).scores))
+
+
+def test_a_crowd_has_pairs_only_on_request_and_only_where_they_share_items():
+    frame = long_frame(0, 60, 100, each=2)
+    assert not accordant.labels(frame).pairs
+    sharing = {tuple(sorted(coders)) for coders in frame.group_by("item").agg("coder")["coder"].to_list()}
+    assert set(accordant.labels(frame, pairs=True).pairs) == sharing
+
+
+def test_a_dominant_label_is_explained():
+    notes = " ".join(
+        accordant.labels([["no", "no"]] * 90 + [["no", "yes"], ["yes", "no"]] * 3 + [["yes", "yes"]] * 2).notes
+    )
+    assert '"no" has 95% of the ratings' in notes
+    assert "interval is wide" in notes
