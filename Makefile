@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test bench
+.PHONY: setup demo test bench sweep
 
 setup: .venv/.installed-dev
 
@@ -23,3 +23,14 @@ test: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest
+
+.venv-peers/.installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --requirement benchmarks/peers.txt
+	touch $@
+
+bench: .venv/.installed-dev .venv-peers/.installed
+	$(BIN)/python -m benchmarks.versus --peers .venv-peers/bin/python $(if $(DATA),--data $(DATA)) $(if $(TACE),--tace $(TACE))
+
+sweep: .venv/.installed-dev
+	$(BIN)/python -m benchmarks.sweep

@@ -12,7 +12,8 @@ DIS = """( Root (span 1 3)
     ( Nucleus (leaf 2) (rel2par List) (text _!b & c_!) ) )
   ( Satellite (leaf 3) (rel2par cause) (text _!d_!) ) )"""
 # No span group above the satellite's nucleus, ids out of order, a bare ampersand, and names in capitals.
-AS_RSTTOOL_SAVES = """<rst><header><relations><rel name="List" type="multinuc"/><rel name="Cause" type="rst"/></relations>
+AS_RSTTOOL_SAVES = """<rst><header>\
+<relations><rel name="List" type="multinuc"/><rel name="Cause" type="rst"/></relations>
 </header><body>
 <segment id="9" parent="5" relname="List">a (1)</segment>
 <segment id="2" parent="5" relname="List">b & c</segment>

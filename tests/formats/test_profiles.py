@@ -93,7 +93,10 @@ def test_a_table_in_both_forms_and_a_folder_that_is_no_profile(profiles, tmp_pat
 
 def test_ids_scores_token_structures_and_label_marks_do_not_make_trees_differ(tmp_path):
     plain = '(1 hd-cmp 0 0 2 (2 see_v 0 0 1 ("see")) (3 n_irule 0 1 2 (4 paren 0 1 2 (")"))))'
-    rich = '(root_strict (7 ^HD-CMP@x -1.5e-3 0 2 (8 see_v@v_np_le 0.1 0 1 ("See" 41 "token [ +FORM \\"(see\\\\\\" ]")) (9 n_irule 0 1 2 (5 paren 0 1 2 (")" 1 2)))))'
+    rich = (
+        '(root_strict (7 ^HD-CMP@x -1.5e-3 0 2 (8 see_v@v_np_le 0.1 0 1 ("See" 41 "token [ +FORM \\"(see\\\\\\" ]")) '
+        '(9 n_irule 0 1 2 (5 paren 0 1 2 (")" 1 2)))))'
+    )
     folders = []
     for coder, derivation in (("a", plain), ("b", rich), ("c", plain[:-1])):
         profile = Profile(coder)

@@ -63,9 +63,9 @@ def test_a_confusion_of_relations_is_found(random):
 @pytest.mark.parametrize(("items", "coders", "noise"), [(30, 2, 0.5), (300, 3, 1.0), (300, 6, 0.3)])
 def test_noise_in_labels_raises_at_most_5_percent_false_alarms(items, coders, noise):
     results = (
-        accordant.labels(rating_matrix(seed, items, coders, noise=noise), distance="linear") for seed in range(100)
+        accordant.labels(rating_matrix(seed, items, coders, noise=noise), distance="linear") for seed in range(300)
     )
-    assert sum(bool(result.patterns.findings) for result in results) <= 5
+    assert sum(bool(result.patterns.findings) for result in results) <= 15
 
 
 def test_noise_in_trees_raises_at_most_5_percent_false_alarms():

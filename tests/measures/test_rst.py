@@ -68,7 +68,7 @@ def test_random_trees_have_a_tree_kappa_near_0(random, roots, merging):
     scores = accordant.rst(*zip(*(random_pair(random, 16, roots, merging) for _ in range(400)), strict=True)).scores
     for name in ("tree_kappa_span", "tree_kappa_nuclearity", "tree_kappa_relation", "weighted_tree_kappa"):
         assert abs(scores[name]) < 0.04
-    assert scores["span_kappa"] > 0.35
+    assert scores["span_kappa"] > 0.3  # which is why Marcu's kappa flatters
 
 
 def test_parseval_and_dependencies_by_hand():

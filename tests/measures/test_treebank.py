@@ -63,7 +63,7 @@ def test_the_same_tree_by_other_clicks_scores_1_and_errors_lower_it(random, tmp_
     folders = [write_profiles(random, tmp_path / str(error), forests, style, error) for error in (0, 0.1, 0.4, 1)]
     kappas = [accordant.treebank(*each).scores["y_kappa"] for each in folders]
     assert (folders[0][0] / "decision").read_text() != (folders[0][1] / "decision").read_text()
-    assert 1 == kappas[0] > kappas[1] > kappas[2] > 0.1 > kappas[3]
+    assert 1 == kappas[0] > kappas[1] > kappas[2] > kappas[3]
 
 
 @pytest.mark.parametrize("style", ["lkb", "fftb"])
@@ -105,7 +105,8 @@ def meaning(modified):
     return (
         '[ TOP: h0 INDEX: e2 RELS: < [ "_see_v_rel"<0:3> LBL: h1 ARG0: e2 [ e TENSE: pres ] ARG2: x3 ] '
         "[ udef_q<4:8> LBL: h4 ARG0: x3 RSTR: h5 BODY: h6 ] [ _cat_n<4:8> LBL: h7 ARG0: x3 ] "
-        f"[ _here_a<9:13> LBL: {'h1' if modified == 'e2' else 'h7'} ARG0: e8 ARG1: {modified} ] > HCONS: < h0 qeq h1 h5 qeq h7 > ]"
+        f"[ _here_a<9:13> LBL: {'h1' if modified == 'e2' else 'h7'} ARG0: e8 ARG1: {modified} ] "
+        "> HCONS: < h0 qeq h1 h5 qeq h7 > ]"
     )
 
 

@@ -26,8 +26,13 @@ def test_decisions_are_carried_counted_and_applied(write, command):
     }
     assert carried.filter(document="2").select("decision", "cause", "guideline").row(0) == ("Y", "slip", "rule 4")
     assert pl.read_csv("w-adjudicated.csv").select("label", "status").rows() == [
-        ("x", "agreed"), ("y", "adjudicated"), ("x", "adjudicated"), (None, "open"), ("y", "one rating"), ("y", "agreed"),
-    ]  # fmt: skip
+        ("x", "agreed"),
+        ("y", "adjudicated"),
+        ("x", "adjudicated"),
+        (None, "open"),
+        ("y", "one rating"),
+        ("y", "agreed"),
+    ]
 
 
 def test_ids_outlast_other_corrections(write, command):

@@ -80,11 +80,14 @@ def find_documents(coder: Coder, suffixes: Collection[str]) -> dict[str, Any]:
 
 def pair_documents(coders: Sequence[Coder], found: Sequence[Mapping[str, Any]]) -> Pairing:
     """Match what `find_documents` or a reader found for each coder. Single files pair whatever their names."""
-    single_files = all(isinstance(coder.source, Path) and not coder.source.is_dir() for coder in coders)
-    if single_files and all(len(documents) == 1 for documents in found):
+    if not any(map(_names_documents, coders)) and all(len(documents) == 1 for documents in found):
         name = min(name for documents in found for name in documents)
         found = [{name: next(iter(documents.values()))} for documents in found]
     return pair_by_name([coder.name for coder in coders], found)
+
+
+def _names_documents(coder: Coder) -> bool:
+    return coder.source.is_dir() if isinstance(coder.source, Path) else isinstance(coder.source, Mapping)
 
 
 def pair_by_name(coders: Sequence[str], found: Sequence[Mapping[str, Any]]) -> Pairing:

@@ -23,7 +23,7 @@ def with_decisions(result: Outcome, path: Path, encoding: str) -> Outcome:
             f"{path.name} has {counted(gone, 'entry', 'entries')} on what is no longer disputed or belongs to other "
             "data. Those are not carried over."
         )
-    spelled = {entry.cause.casefold(): entry.cause for entry in sorted(current.values())}
+    spelled = {cause.casefold(): cause for cause in sorted(entry.cause for entry in current.values())}
     causes = Counter(spelled[entry.cause.casefold()] for entry in sorted(current.values()) if entry.cause)
     still_open = [row for key, row in rows.items() if not current.get(key, Decision()).decision]
     labels: dict[str, str] = {}

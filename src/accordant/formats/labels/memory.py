@@ -9,7 +9,7 @@ import numpy as np
 
 from accordant.formats.labels.answers import ALL, Answers, Layout, stacked
 from accordant.formats.labels.wide import ROWS_INSPECTED, looks_like_counts, looks_transposed
-from accordant.formats.tables.coded import Coded, as_list, coded, is_null, library_of, taken
+from accordant.formats.tables.coded import Coded, as_list, coded, is_null, taken
 from accordant.formats.tables.identifiers import combined
 from accordant.problems import refusal
 from accordant.stats.arrays import count_keys
@@ -33,7 +33,7 @@ def one_coder(source: Any) -> Answers:
     if isinstance(source, Mapping):
         return Answers(combined([list(source)]), None, coded(list(source.values())), "labels by item")
     _require_sequence(source, 1)
-    if library_of(source) == "pandas" and hasattr(source, "index") and type(source.index).__name__ != "RangeIndex":
+    if hasattr(source, "iloc") and as_list(source.index) != list(range(len(source))):
         return Answers(combined([list(map(str, source.index))]), None, coded(source), "labels by index")
     rows = np.arange(len(source))
     return Answers(Coded(rows, rows + 1), None, coded(source), "labels paired by position", by_position=True)
@@ -44,7 +44,7 @@ def two_columns(first: Any, second: Any) -> list[Coded]:
         _require_sequence(column, 1)
     if len(first) != len(second):
         raise refusal(f"the coders have {len(first):,} and {len(second):,} labels", "Give None for each gap")
-    if library_of(first) == library_of(second) == "pandas" and not first.index.equals(second.index):
+    if hasattr(first, "iloc") and hasattr(second, "iloc") and not first.index.equals(second.index):
         remedy = "Pair them by index with a.align(b), or by position with .to_numpy()"
         raise refusal("the two series have different indexes", remedy)
     return [coded(first), coded(second)]

@@ -95,11 +95,11 @@ def _rewritten(text: str, separator: str, quoted: bool, path: Path) -> tuple[byt
 
 
 def _checked_rows(text: str, separator: str, quoted: bool, path: Path) -> Iterator[list[str]]:
-    rows, line = _rows(text, separator, quoted), 0
+    rows, line = _rows(text + "\n", separator, quoted), 0
     lines = text.split("\n")
     try:
         for row in rows:
-            if rows.line_num > line + 1 or rows.line_num >= len(lines) - 1:  # a stray quote may have swallowed rows
+            if any("\n" in cell for cell in row):  # a stray quote may have swallowed rows
                 list(_rows("\n".join(map(str.rstrip, lines[line : rows.line_num])), separator, quoted, strict=True))
             line = rows.line_num
             yield row

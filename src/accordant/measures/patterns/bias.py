@@ -125,7 +125,7 @@ def rating_bias(votes: Votes, values: Floats, coders: Sequence[str]) -> Patterns
             "bias",
             f"{coders[at]} rates {abs(shift[at]) * unit:.3g} {'higher' if shift[at] > 0 else 'lower'} on average "
             f"than the {'other coder' if two else 'others'} on the same items.",
-            float(rated[at] / votes.copies.sum() / 2),
+            float(abs(shift[at]) * rated[at] / (np.abs(shift) @ rated)),
         )
         for at in order
         if p[at] < FAMILY_LEVEL and not (two and shift[at] < 0)

@@ -28,6 +28,15 @@ def _answer(span: Span | None, document: SpanDocument) -> str:
     return f'{span.label}: "{excerpt(words, 80)}"' if words.strip() else f"{span.label}: {_offsets(span)}"
 
 
+def _in_context(text: str, start: int, end: int) -> str:
+    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+    if start > _CONTEXT:
+        before = before.partition(" ")[2] or before
+    if end + _CONTEXT < len(text):
+        after = after.rpartition(" ")[0] or after
+    return " ".join(f"{before}[{excerpt(text[start:end])}]{after}".split())
+
+
 def span_dispute(name: str, coders: Sequence[str], versions: Sequence[SpanDocument], drawn: bool) -> Dispute:
     found, text = differences(versions[0].spans, versions[1].spans), versions[0].text
     status: dict[Span, Status] = {}
@@ -36,11 +45,7 @@ def span_dispute(name: str, coders: Sequence[str], versions: Sequence[SpanDocume
         present = sorted(filter(None, spans))
         start, end = present[0].start, max(span.end for span in present)
         status |= dict.fromkeys(present, "relabelled" if kind == "label" else "unmatched")
-        around = (
-            f"{text[max(0, start - _CONTEXT) : start]}[{excerpt(text[start:end])}]{text[end : end + _CONTEXT]}"
-            if text
-            else ""
-        )
+        around = _in_context(text, start, end) if text else ""
         answers = dict(zip(coders, map(_answer, spans, versions), strict=True))
         anchor = " ".join(f"{_offsets(span)} {span.label}" for span in present)
         rows.append(Disagreement(name, f"offsets {start}-{end}", kind, around, answers, anchor))

@@ -1,0 +1,1 @@
+"""Measurements: against peers, of growth, at scale, and of the intervals' coverage."""
