@@ -58,7 +58,7 @@ def disrpt(document, mark):
     ("name", "text"),
     [
         ("b.edus", "a b\r\n\r\nc d e"),
-        ("b.tok", disrpt("# newdoc_id", "BeginSeg=Yes")),
+        ("b.tok", disrpt("# newdoc_id", "BeginSeg=Yes").replace("\n", "\r")),
         ("b.conllu", disrpt("# newdoc id", "Seg=B-seg")),
         ("b.rs3", rs3("a b", "c d e")),
     ],
@@ -70,7 +70,10 @@ def test_one_segmentation_in_every_format(write, name, text):
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [("s.json", '{"items": {"d": {"a": [2, 1, 2], "b": [2, 3]}}}'), ("s.tsv", "Coder\tMasses\na\t2\t1\t2\nb\t2\t3\n")],
+    [
+        ("s.json", '{"items": {"d": {"a": [2.0, 1, 2], "b": [2, 3]}}}'),
+        ("s.tsv", "Coder\tMasses\na\t2\t1\t2\nb\t2\t3\n"),
+    ],
 )
 def test_segevals_files_hold_every_coder(write, name, text):
     assert accordant.segments(write(name, text)).scores["boundary_f1"] == pytest.approx(4 / 5)
@@ -78,5 +81,5 @@ def test_segevals_files_hold_every_coder(write, name, text):
 
 def test_a_table_of_relation_classes(write):
     other = write("b.rs3", rs3(NESTED).replace("cause", "reason"))
-    table = write("map.csv", "Our classes;\nrelation;class\nCause;causal\nreason;causal\nlist;joint\n")
+    table = write("map.csv", "Our classes;\nclass;relation;note\nCausal.;Cause;x\ncausal;reason\njoint;list\n")
     assert accordant.rst(write("a.dis", DIS), other, relations=table).scores["parseval_full"] == 1

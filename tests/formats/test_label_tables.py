@@ -36,6 +36,7 @@ SAME = {
     "a lone quote as a token": "id\ttoken\ta\tb\n"
     + "".join(f'{at}\t"\t{a}\t{b}\n' for at, (a, b) in enumerate(RATINGS)),
     "numbers in two spellings": NUMBERS.replace("1\n", "1.0\n").replace("2\n", '"2,0"\n') + "7,NA,1.0\n",
+    "full-width ids and labels": LONG.replace("2,a,low", "２,a,ｌｏｗ"),
     "gaps": WIDE + "7,,low\n8,,\n",
 }
 
@@ -64,6 +65,7 @@ def test_a_table_as_people_save_it(write, form):
             {"transposed": True},
         ),
         (LONG.replace("item,coder,label", "k,who,what"), "--coder", {"item": "k", "coder": "who", "label": "what"}),
+        (WIDE.replace("2,low", "2,low."), "may be one", {"categories": "low,mid,high"}),
         (LONG + ",b,low\n", "line 14", {"skip_invalid": True}),
     ],
 )
@@ -84,6 +86,7 @@ def test_an_ambiguous_table_names_the_option_that_settles_it(write, text, mentio
         (WIDE.replace("3,mid", '3,"mid'), "line 4"),
         (LONG.replace("2,a,low", "2,a,low,mid"), "more cells"),
         ("item;a;b\n1;1,250;1,250\n2;900;900\n", "thousands"),
+        ("item;a;b\n1;1.250;1.250\n2;900;900\n", "thousands"),
         (WIDE.replace("mid", "médio").encode("cp1252"), "--encoding"),
         (WIDE.encode("utf-16"), "--encoding"),
     ],
@@ -215,7 +218,7 @@ def test_mturk_and_doccano(write):
 
 
 def test_metadata_groups_the_items(write):
-    metadata = write("m.csv", "Item;Genre\n1;news\n2;news\n3;blog\n4;blog\n5;blog\n")
+    metadata = write("m.csv", "Item;Genre\n1;news\n2;news\n3;blog\n4;Blog\n5;blog\n")
     groups = accordant.labels(write("t.csv", LONG), metadata=metadata, by="genre").groups["genre"]
     assert {name: scores["observed_agreement"].value for name, scores in groups.items()} == pytest.approx(
         {"news": 1 / 2, "blog": 2 / 3, "(none)": 1}

@@ -38,7 +38,7 @@ def test_gzip_crlf_column_order_and_old_versions_change_nothing(profiles):
     (first / "result").write_text("")
     (first / "tree").write_text((first / "tree").read_text() + "101@0@0@x@old\n\n")
     (first / "decision").write_bytes(
-        ((first / "decision").read_text() + "101@0@1@3@old@@0@2").replace("\n", "\r\n").encode()
+        ((first / "decision").read_text() + "101@0@1@3@old@@0@2").replace("\n", " \r\n").encode()
     )
     (first / "relations").write_text(
         (first / "relations")

@@ -46,7 +46,7 @@ FILES = {
     ),
     "doccano.jsonl": json.dumps({"id": 4, "text": TEXT, "label": [[6, 14, "LOC"], [21, 24, "PER"]]}),
     "headed.csv": "Spans;;\nEnd;Start;Tag\n13;5;LOC\n\n23;20;PER\n",
-    "bare.csv": "x,LOC,5,13\nx,PER,20.0,23\n",
+    "bare.csv": "x,LOC,5,13\nx,Per.,20.0,23\n",
 }
 
 

@@ -103,6 +103,23 @@ def test_sequences_of_every_kind_with_gaps(kind):
     assert accordant.cohen_kappa(kind([1.0, 2.0, 1.0, np.nan]), kind([1, 2, 2, 1])) == pytest.approx(0.4)
 
 
+def test_many_measurements_with_gaps_from_a_file(write):
+    table = measurements(0, 500, 3)
+    table[::7, 1] = np.nan
+    pd.DataFrame(table, columns=list("abc")).to_csv("t.csv")
+    expected = pytest.approx(nltk_task(table, distance=interval_distance).alpha())
+    assert accordant.labels("t.csv", distance="interval").scores["alpha"] == expected
+    assert accordant.krippendorff_alpha(table, distance="interval") == expected
+
+
+@pytest.mark.parametrize("prefix", ["item", ""])
+def test_a_long_table_is_read_alike_grouped_shuffled_and_from_pandas(prefix):
+    frame = long_frame(0, 45_000, 40).with_columns(pl.col("item").str.replace("item", prefix))
+    expected = pytest.approx(accordant.krippendorff_alpha(rating_matrix(0, 45_000, 5)))
+    for each in (frame, frame.reverse(), frame.sample(fraction=1, shuffle=True, seed=0), frame.to_pandas()):
+        assert accordant.labels(each).scores["alpha"] == expected
+
+
 def test_a_masked_cell_is_a_gap():
     table = np.ma.masked_equal([[1, 1], [2, 2], [1, 2], [9, 1]], 9)
     assert accordant.cohen_kappa(*table.T) == pytest.approx(0.4)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from accordant.formats.files import lines_of, parse_json, read_text
+from accordant.model.spelling import spelling_key
 from accordant.problems import InputError, refusal, some
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -104,3 +105,9 @@ def chosen_control(records: Records, found: set[str], wanted: str | None, what: 
 
 def prodigy_coder(record: Mapping[str, Any]) -> str:
     return str(record.get("_annotator_id") or record.get("_session_id") or "")
+
+
+def prodigy_answer(record: Mapping[str, Any]) -> str:
+    if (answer := spelling_key(record["answer"])) not in ("accept", "reject", "ignore"):
+        raise ValueError(f"the answer {answer!r} is not accept, reject or ignore")
+    return answer

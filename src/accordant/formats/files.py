@@ -17,7 +17,7 @@ MB = 1 << 20
 MAX_DOCUMENT_BYTES = 64 * MB  # a file that holds one document
 MAX_FILE_BYTES = 2048 * MB  # a file that holds a corpus, packed or unpacked
 MAX_STREAM_BYTES = 65_536 * MB  # a file that is never held whole
-_BLOCK_BYTES = 16 * MB
+_BLOCK_BYTES = 4 * MB
 MAX_PACKING_RATIO = 200  # annotation packs about 5 to 40 times; a bomb, 1,000 times
 MAX_NESTING = 100_000  # of brackets; ten times the deepest tree that we test
 
@@ -41,41 +41,45 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         raise refusal(f"the file cannot be read ({error.strerror})", "Check its path and permissions", path) from None
     if max(size, len(content)) > limit:
         raise too_large(path, limit)
-    return _unpack(content, path, unpacked_limit(len(content), limit)) if path.name.endswith(".gz") else content
+    return _unpack(io.BytesIO(content), path, limit) if path.name.endswith(".gz") else content
 
 
 def read_blocks(path: Path) -> Iterator[bytes]:
     """The same content in blocks of whole lines, each of which ends in a line feed."""
     try:
-        size, is_packed, done = path.stat().st_size, path.name.endswith(".gz"), 0
-        limit = unpacked_limit(size, MAX_STREAM_BYTES) if is_packed else MAX_STREAM_BYTES
-        with gzip.open(path) if is_packed else path.open("rb") as file:
-            while block := file.read(_BLOCK_BYTES):
-                block += (rest := file.readline(MAX_DOCUMENT_BYTES))
+        with path.open("rb") as file:
+            stream = gzip.GzipFile(fileobj=file) if path.name.endswith(".gz") else file
+            while block := stream.read(_BLOCK_BYTES):
+                block += (rest := stream.readline(MAX_DOCUMENT_BYTES))
                 if len(rest) == MAX_DOCUMENT_BYTES:
                     raise too_large(path, MAX_DOCUMENT_BYTES, "a line is longer than")
-                if max(size, done := done + len(block)) > limit:
-                    raise too_large(path, limit, "the file holds or unpacks to more than")
+                _require_no_bomb(path, stream.tell(), file.tell(), MAX_STREAM_BYTES)
                 yield block if block.endswith(b"\n") else block + b"\n"
     except (OSError, EOFError, zlib.error) as error:
         raise refusal(f"the file cannot be read ({error})", "Check its permissions, or copy it again", path) from None
 
 
-def _bounded(stream: io.RawIOBase | gzip.GzipFile, limit: int) -> bytes:
+def _require_no_bomb(path: Path, unpacked: int, packed: int, limit: int) -> None:
+    """Judged by the part that has been read, so that a bomb shows in its first megabytes."""
+    if unpacked > unpacked_limit(packed, limit):
+        raise too_large(path, unpacked_limit(packed, limit), "the file unpacks to more than")
+
+
+def _bounded(stream: io.RawIOBase, limit: int) -> bytes:
     content = io.BytesIO()
     while content.tell() <= limit and (block := stream.read(MB)):
         content.write(block)
     return content.getvalue()
 
 
-def _unpack(packed: bytes, path: Path, limit: int) -> bytes:
+def _unpack(packed: io.BytesIO, path: Path, limit: int) -> bytes:
+    content, stream = io.BytesIO(), gzip.GzipFile(fileobj=packed)
     try:
-        content = _bounded(gzip.GzipFile(fileobj=io.BytesIO(packed)), limit)
+        while content.write(stream.read(MB)):
+            _require_no_bomb(path, content.tell(), packed.tell(), limit)
     except (OSError, EOFError, zlib.error) as error:
         raise refusal(f"the file is not valid gzip ({error})", "Copy or compress it again", path) from None
-    if len(content) > limit:
-        raise too_large(path, limit, "the file unpacks to more than")
-    return content
+    return content.getvalue()
 
 
 def decode(content: bytes, path: Path, encoding: str = "utf-8", first_line: int = 1) -> str:

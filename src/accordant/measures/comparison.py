@@ -17,7 +17,10 @@ class Comparison(NamedTuple):
 
 
 def excerpt(text: str, longest: int = LONGEST_EXCERPT) -> str:
-    return text if len(text) <= longest else f"{text[: longest // 2]} … {text[-longest // 2 :]}"
+    if len(text) <= longest:
+        return text
+    opening, closing = text[: longest // 2], text[-longest // 2 :]
+    return f"{opening.rpartition(' ')[0] or opening} … {closing.partition(' ')[2] or closing}"
 
 
 def numbered(noun: str, first: int, last: int) -> str:

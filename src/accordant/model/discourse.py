@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from accordant.model.spelling import spelling_key
 from accordant.problems import Problem, refusal
 
 SPAN = "span"  # the relation of a root, and of a nucleus that has satellites
@@ -16,7 +17,7 @@ NUCLEUS, SATELLITE = "N", "S"
 @lru_cache(maxsize=4096)
 def relation_key(name: str) -> str:
     """What makes two spellings one relation: letter case, hyphens, underscores and spaces do not count."""
-    return re.sub(r"[-_\s]+", "", name.lower())
+    return re.sub(r"[-_\s]+", "", spelling_key(name))
 
 
 @dataclass(frozen=True, slots=True)

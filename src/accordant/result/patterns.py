@@ -37,10 +37,16 @@ class ConfusionMatrix:
     """How often one coder of a pair gave one label and the other another, without the zeros."""
 
     title: str
-    labels: Sequence[str]  # most frequent first
+    labels: Sequence[str]  # most frequent first, or in the order of their scale
     counts: Mapping[tuple[int, int], float]
     # Whose labels the rows and columns are. With more than two coders the matrix is symmetric and has no axes.
     axes: tuple[str, str] | None = None
+
+    def in_order(self, scale: Sequence[str]) -> "ConfusionMatrix":
+        labels = [label for label in scale if label in self.labels]
+        place = [labels.index(label) for label in self.labels]
+        counts = {(place[row], place[column]): count for (row, column), count in self.counts.items()}
+        return replace(self, labels=labels, counts=dict(sorted(counts.items())))
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,13 @@ def compact(keys: Codes, size: int) -> tuple[Codes, Codes]:
     present = np.zeros(size, dtype=bool)
     present[keys] = True
     distinct = np.flatnonzero(present)
-    return distinct, keys if len(distinct) == size else (np.cumsum(present) - 1)[keys]
+    return distinct, keys if len(distinct) == size else _ranks(distinct, size)[keys]
+
+
+def _ranks(distinct: Codes, size: int) -> Codes:
+    ranks = np.empty(size, index_type(size))
+    ranks[distinct] = np.arange(len(distinct))
+    return ranks
 
 
 def count_keys(keys: Codes, size: int) -> tuple[Codes, Floats]:

@@ -25,7 +25,7 @@ class CoderChance:
 
     def __init__(self, votes: Votes) -> None:
         self._votes, self._coders = votes, int(votes.coder.max()) + 1
-        keys, self._entry = compact(votes.coder * np.intp(votes.labels) + votes.label, self._coders * votes.labels)
+        keys, self._entry = votes.by_coder
         self._coder, self._label = np.divmod(keys, votes.labels)
 
     def _shares(self, weights: Floats, distance: Distance) -> _Shares:

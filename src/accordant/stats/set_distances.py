@@ -72,7 +72,7 @@ class BetweenSets(Distance):
             further = ends[owner] - position
             added, owner = ranges(position, further), np.repeat(owner, further)
             distinct, subset = compact(
-                np.repeat(subset, further) * self._names + self._members[added], known * self._names
+                np.repeat(subset, further) * np.int64(self._names) + self._members[added], known * self._names
             )
             owners.append(owner)
             subsets.append(subset + known)

@@ -53,6 +53,17 @@ class Votes:
         share = self.counts.first / self.raters[self.counts.unit]
         return Margins(self.counts.unit, self.counts.label, share, share, self.items, self.labels)
 
+    @property
+    def weights(self) -> Floats | None:
+        """Each rating's copies, or None if all are 1."""
+        return None if (self.copies == 1).all() else self.copies[self.item]
+
+    @cached_property
+    def by_coder(self) -> tuple[Codes, Codes]:
+        """The distinct values of coder x labels + label, and each rating's place among them."""
+        size = (int(self.coder.max()) + 1) * self.labels
+        return compact(self.coder.astype(index_type(size), copy=False) * self.labels + self.label, size)
+
     @cached_property
     def kinds(self) -> Codes:
         """How many different labels each item got."""

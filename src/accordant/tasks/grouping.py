@@ -1,10 +1,12 @@
 """`--by`: which units belong to which group."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from accordant.model.spelling import alike, usual_spellings
 from accordant.problems import counted, refusal, some
 from accordant.stats.arrays import Codes, Mask
 from accordant.tasks.options import Options
@@ -37,9 +39,14 @@ def groups_of(study: Study, options: Options) -> tuple[dict[str, Iterator[tuple[
         if field.casefold() not in by_name:
             choices = f"Choose one of {some(by_name, 12)}, or give" if by_name else "Give"
             raise refusal(f"there is no field {field} to group by", f"{choices} a table that has it with --metadata")
-        values, group = np.unique(
-            np.array([value or NO_VALUE for value in by_name[field.casefold()]]), return_inverse=True
-        )
+        given = [value or NO_VALUE for value in by_name[field.casefold()]]
+        merged = [] if field.casefold() in ("folder", "document") else alike(set(given))
+        if merged:
+            notes.append(
+                f"Values of {field} that differ only in spelling were merged: {some(map(' = '.join, merged))}."
+            )
+        usual = usual_spellings(merged, Counter(given))
+        values, group = np.unique(np.array([usual.get(value, value) for value in given], object), return_inverse=True)
         if len(values) > MOST_GROUPS:
             raise refusal(f"{field} has {len(values):,} values", f"Group by a field with at most {MOST_GROUPS:,}")
         group = np.where(scored, group, -1)

@@ -88,12 +88,14 @@ def _with_document(part: _Part) -> _Part:
 
 def _with_coders(parts: Sequence[_Part], reference: Any) -> list[Answers]:
     """Files are named coders, unless the names inside them show that they are batches of several coders' work."""
+    if len(parts) == 1 and parts[0].answers.coder is not None:
+        return [parts[0].answers]
     inside = [
         set(texts_of(part.answers.coder.pruned().values)) - {""} if part.answers.coder else set() for part in parts
     ]
     pairs = {(part.coder, name) for part, names in zip(parts, inside, strict=True) for name in names}
     names = {name for _, name in pairs}
-    are_batches = len(parts) == 1 or (len(names) > 1 and len(pairs) > min(len(names), len({file for file, _ in pairs})))
+    are_batches = len(names) > 1 and len(pairs) > min(len(names), len({file for file, _ in pairs}))
     return [
         part.answers
         if len(own) > 1 or (own and are_batches and part.coder != reference)

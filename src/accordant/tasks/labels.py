@@ -51,6 +51,9 @@ def labels(*sources: Any, distance: DistanceChoice = None, **keywords: Unpack[_K
     options = Options(**given)
     answers, reference, files, unread = gather(sources, own.layout, options)
     ratings, notes, invalid = ratings_of(answers, own.rules, own.repeats)
+    how, item_texts = answers.how, _item_texts(answers)
+    item_fields = {name: _item_field(answers, name) for name in options.fields if name in answers.details}
+    del answers  # which holds the whole table
     rows = {f"{problem.file}, {problem.place}".strip(", "): [problem] for problem in invalid}
     excluded = settle_invalid({**unread, **rows}, len(ratings.item), options.skip_invalid, "rating")
     panel = panel_of(ratings.coders, reference)
@@ -60,7 +63,7 @@ def labels(*sources: Any, distance: DistanceChoice = None, **keywords: Unpack[_K
     votes = scorer.votes_of(main)
     if not votes.items and not (panel.reference is not None and scorer.pair_tables.sharing()):
         remedy = "Check that --item names a column whose values are the same for every coder"
-        raise refusal(f"no item has two ratings (read as {answers.how})", remedy, files[0] if len(files) == 1 else "")
+        raise refusal(f"no item has two ratings (read as {how})", remedy, files[0] if len(files) == 1 else "")
 
     def names_of(items: Codes) -> list[str]:
         return texts_of(taken(ratings.items, items))
@@ -70,7 +73,7 @@ def labels(*sources: Any, distance: DistanceChoice = None, **keywords: Unpack[_K
         minlength=len(ratings.items),
     )
     unscored = np.flatnonzero(raters < 2)[int(names_of(np.zeros(1, int)) == [""]) :]
-    disputes = LabelDisputes(ratings, main, metric, own.sets or "|", names_of, _item_texts(answers))
+    disputes = LabelDisputes(ratings, main, metric, own.sets or "|", names_of, item_texts)
     study = Study(
         task="labels",
         panel=panel,
@@ -89,10 +92,10 @@ def labels(*sources: Any, distance: DistanceChoice = None, **keywords: Unpack[_K
         unit="item",
         scored=raters > 1,
         unit_names=lambda: texts_of(ratings.items),
-        unit_fields={name: _item_field(answers, name) for name in options.fields if name in answers.details},
+        unit_fields=item_fields,
         patterns=rating_patterns(votes, ratings, metric, own.sets or "|") if votes.items else Patterns(),
         excluded=[*excluded, *_unscored(unscored, raters, names_of)],
-        notes=[f"Read as {answers.how}.", *notes],
+        notes=[f"Read as {how}.", *notes],
     )
     result = summarise(study, options)
     if not votes.items:

@@ -1,7 +1,7 @@
 """`accordant.spans`: agreement on labelled spans."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -21,7 +21,7 @@ from accordant.measures.spans.gamma import GammaScorer
 from accordant.measures.spans.unitizing import UnitizingScorer
 from accordant.measures.spans.units import Kept, Units, kept_of, units_of
 from accordant.model.spans import SpanDocument
-from accordant.problems import InputError, counted, refusal
+from accordant.problems import InputError, counted, refusal, some
 from accordant.result.disagreements import Dispute
 from accordant.result.patterns import Patterns
 from accordant.stats.pairwise import PairwiseScorer
@@ -64,8 +64,17 @@ def spans(
     pairing = pairing_despite(
         found.unread, lambda: pair_documents(named, documents) if is_by_file else pair_by_name(names, documents)
     )
-    compared = compare_documents(SpanComparer(found.settings, trim), panel, pairing.documents, options, found.unread)
-    units = units_of(compared.kept, len(pairing.documents), length)
+
+    def compared_with(spellings: Mapping[str, str]) -> tuple[Compared, Units]:
+        comparer = SpanComparer(found.settings, trim, spellings)
+        compared = compare_documents(comparer, panel, pairing.documents, options, found.unread)
+        return compared, units_of(compared.kept, len(pairing.documents), length)
+
+    compared, units = compared_with({})
+    if spellings := units.misspellings():
+        compared, units = compared_with(spellings)
+        merged = some(f"{name} = {usual}" for name, usual in spellings.items() if name != usual)
+        found.notes.append(f"Labels that differ only in spelling were merged: {merged}.")
     scorer, unitizing = PairwiseScorer(matching.MEASURES, compared.tallies), UnitizingScorer(units)
     kinds = compared.main_part("kinds").total()
     settings = {
@@ -130,6 +139,7 @@ def _notes(units: Units, panel: Panel, length: float | None, compared: Compared)
 class SpanComparer(Comparer):
     settings: Settings
     trim: bool
+    spellings: Mapping[str, str]
 
     def read(self, source: Any) -> SpanDocument:
         if isinstance(source, Path):
@@ -137,6 +147,11 @@ class SpanComparer(Comparer):
         document = source if isinstance(source, SpanDocument) else in_memory(source)
         if document.problems:
             raise InputError(document.problems)
+        if self.spellings:
+            return replace(
+                document,
+                spans=[span._replace(label=self.spellings.get(span.label, span.label)) for span in document.spans],
+            )
         return document
 
     def reconciled(self, versions: dict[int, Any]) -> dict[int, Any]:

@@ -8,7 +8,7 @@ from accordant.model.segmentation import Segmentation
 from accordant.problems import refusal
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[_ ]id\s*=(.*))?\s*$", re.IGNORECASE)
-BEGINS_SEGMENT = re.compile(r"(?:^|[|\t])(?:BeginSeg=Yes|Seg=B-seg)\s*(?:\||$)", re.IGNORECASE | re.MULTILINE)
+BEGINS_SEGMENT = re.compile(r"(?:^|[|\t])(?:BeginSeg=Yes|Seg=B-seg)\s*(?:[|\r]|$)", re.IGNORECASE | re.MULTILINE)
 
 
 def read(path: Path, encoding: str = "utf-8") -> dict[str, Segmentation]:

@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from accordant.model.discourse import SPAN, relation_key
+from accordant.model.spelling import spelling_key
 from accordant.problems import refusal
 
 _MANN_THOMPSON = {
@@ -62,6 +63,7 @@ BUNDLED = {
     "gum": (_GUM, ["{group}-{name}"]),
 }
 _HEADINGS = {"relation", "relations", "name", "relname", "label", "from"}
+_CLASS_HEADINGS = {"class", "group", "category", "to"}
 
 
 def read_relation_map(source: str | PathLike[str] | Mapping[str, str], encoding: str = "utf-8") -> dict[str, str]:
@@ -88,13 +90,25 @@ def _read_table(path: Path, encoding: str) -> dict[str, str]:
         raise refusal("there is no such file or bundled map", f"Give a table, or one of {', '.join(BUNDLED)}", path)
     classes: dict[str, str] = {}
     grid = read_grid(path, encoding)
+    columns: list[int] = []
     for row, cells in grid.filled_rows():
-        filled = [cell for cell in cells if cell]
-        if not classes and (len(filled) < 2 or filled[0].lower() in _HEADINGS):
+        names = list(map(spelling_key, cells))
+        if not classes and (sum(map(bool, cells)) < 2 or _HEADINGS.intersection(names)):
+            columns = [
+                names.index(found.pop())
+                for each in (_HEADINGS, _CLASS_HEADINGS)
+                if len(found := each & set(names)) == 1
+            ]
             continue
+        filled = list(filter(None, [names[at] for at in columns] if len(columns) == 2 else names))
         if len(filled) != 2:
-            raise refusal("a row needs a relation and its class", "Keep just those two columns", path, grid.place(row))
-        if classes.setdefault(relation_key(filled[0]), filled[1].lower()) != filled[1].lower():
+            raise refusal(
+                "a row needs a relation and its class",
+                "Give both, under the headings relation and class",
+                path,
+                grid.place(row),
+            )
+        if classes.setdefault(relation_key(filled[0]), filled[1]) != filled[1]:
             raise refusal(f"{filled[0]} has two classes", "Keep one", path, grid.place(row))
     if not classes:
         raise refusal("no row has a relation and its class", "Write them as two columns, such as cause,causal", path)

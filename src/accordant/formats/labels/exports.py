@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from accordant.formats.exports import Records, chosen_control, label_studio_annotations, prodigy_coder
+from accordant.formats.exports import Records, chosen_control, label_studio_annotations, prodigy_answer, prodigy_coder
 from accordant.formats.labels.answers import SKIPPED, TEXT, Answers, Layout, detail
 from accordant.formats.labels.columns import TEXTS
 from accordant.formats.tables.coded import coded
@@ -40,12 +40,17 @@ def read_label_studio(records: Records, layout: Layout) -> Answers:
 
 def _is_choice(result: Mapping[str, Any]) -> bool:
     """A choice with offsets belongs to a span, not to the item."""
-    return result.get("type") in _CHOICES and isinstance(result.get("value"), dict) and "start" not in result["value"]
+    return (
+        isinstance(value := result.get("value"), dict)
+        and "start" not in value
+        and not value.keys().isdisjoint(_CHOICES)
+    )
 
 
 def _choice(result: Mapping[str, Any]) -> Any:
-    value = result["value"][result["type"]]
-    if result["type"] == "taxonomy":
+    kind = next(kind for kind in _CHOICES if kind in result["value"])
+    value = result["value"][kind]
+    if kind == "taxonomy":
         return frozenset(" > ".join(path) for path in value)
     return frozenset(value) or SKIPPED if isinstance(value, list) else value
 
@@ -57,7 +62,8 @@ def read_prodigy(records: Records, layout: Layout) -> Answers:
     rows, unused = [], Counter[str]()
     for at, record in enumerate(records.rows):
         with records.reading(at, "Prodigy"):
-            item, answer = record["_input_hash"], record["answer"]
+            item = record["_input_hash"]
+            answer: Any = prodigy_answer(record)
             if answer != "accept" and (has_choices or answer != "reject"):
                 unused[str(answer)] += 1
                 continue

@@ -12,6 +12,7 @@ from accordant.formats.tables.identifiers import combined, texts_of
 from accordant.formats.tables.table import Table, name_key
 from accordant.problems import counted, some
 from accordant.stats.arrays import Mask
+from accordant.stats.threads import at_once
 
 
 def coder_column(table: Table, layout: Layout) -> str | None:
@@ -36,18 +37,25 @@ def read_long(table: Table, layout: Layout, coder: str | None) -> Answers:
     if not items and (coder is not None or free):
         raise table.refusal("no column names the item", f"Give --item one of {some(free or table.names, 12)}")
     _require_header_for_all(table, free)
-    labels, notes = coded(table.column(label)), list[str]()
+    item, labels, coders = at_once(
+        table.rows,
+        lambda: (
+            combined([table.column(name) for name in items])
+            if items
+            else Coded(np.arange(table.rows), np.arange(1, table.rows + 1))
+        ),
+        lambda: coded(table.column(label)),
+        lambda: None if coder is None else coded(table.column(coder)),
+    )
+    notes: list[str] = []
     if table.named(["assignmentstatus"]):
         labels, notes = _without_rejected(table, labels)
-    coders = None if coder is None else coded(table.column(coder))
     if coders is not None and layout.coders and list(layout.coders) != [ALL]:
         coders, labels = _only_picked(table, coders, labels, [*layout.coders, *filter(None, [layout.reference])])
     by_user = coder is None and bool(table.named(["text", "data"])) and isinstance(table.head(label, 1)[0], list)
     named = ", ".join(f'"{name}"' for name in items)
     return Answers(
-        combined([table.column(name) for name in items])
-        if items
-        else Coded(np.arange(table.rows), np.arange(1, table.rows + 1)),
+        item,
         coders,
         _doccano_labels(labels) if by_user else labels,
         f'a row for each rating, with the label in "{label}", '

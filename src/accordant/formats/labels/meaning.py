@@ -1,25 +1,28 @@
 """Which label each cell stands for: gaps, numbers, letter case, sets and the user's list of categories."""
 
 import math
-import numbers
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from accordant.formats.labels.answers import SKIPPED, Answers
-from accordant.formats.labels.numbers import ambiguous_comma, is_gap_word, number_in
-from accordant.formats.tables.coded import as_list, is_null
+from accordant.formats.labels.numbers import AMBIGUOUS_MARK, ambiguous_mark, is_gap_word, number_in
+from accordant.formats.tables.coded import Coded, as_list, is_null
 from accordant.formats.tables.identifiers import as_text
 from accordant.model.ratings import Label, label_text
+from accordant.model.spelling import alike, spelling_key, usual_spellings
 from accordant.problems import InputError, counted, refusal, some
 from accordant.stats.arrays import Codes, compact, sum_by
 
 GAP = -1
 _NEARLY_ALL = 0.8
+_MANY = 1_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Meaning(NamedTuple):
 
 
 def meaning_of(answers: Answers, coder: Codes, rules: Rules) -> Meaning:
+    if measured := _measurements(answers.label, rules):
+        return measured
     cells = _Cells(answers, coder, rules)
     meant = cells.labels()
     if rules.categories is not None and not cells.are_sets:
@@ -48,6 +53,26 @@ def meaning_of(answers: Answers, coder: Codes, rules: Rules) -> Meaning:
         labels = sorted(used, key=_members) if cells.are_sets else sorted(used)
     code: dict[Label | None, int] = {label: at for at, label in enumerate(labels)}
     return Meaning(np.array([code.get(label, GAP) for label in meant], np.int32)[cells.codes], labels, cells.notes)
+
+
+def _measurements(cells: Coded, rules: Rules) -> Meaning | None:
+    """Many plain numbers, to which none of the rules below applies."""
+    if len(cells.values) < _MANY or not rules.wants_numbers or rules.missing or rules.sets or rules.categories:
+        return None
+    codes, values = cells.pruned()
+    values = values if isinstance(values, np.ndarray) else as_list(values)
+    texts = [] if isinstance(values, np.ndarray) else [value for value in values if isinstance(value, str)]
+    if re.search(r"[^0-9.eE+-]", "".join(texts)) or ambiguous_mark(texts):
+        return None
+    try:
+        numbers = np.array(values, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    if numbers.ndim > 1 or np.isinf(numbers).any():
+        return None
+    distinct, label = np.unique(numbers, return_inverse=True)
+    label[np.isnan(numbers)] = GAP
+    return Meaning(label.astype(np.int32)[codes], distinct[~np.isnan(distinct)].tolist(), [])
 
 
 def _members(label: Any) -> list[str]:
@@ -60,7 +85,7 @@ def _atom(value: Any) -> str | float:
         return as_text(value)
     if isinstance(value, int | np.integer | np.bool_):
         return int(value)
-    if isinstance(value, float | numbers.Real) or type(value).__name__ == "Decimal":
+    if isinstance(value, float | Real) or type(value).__name__ == "Decimal":
         if not math.isfinite(value):
             raise refusal(f"{value} is no rating", "Replace it with a number, or with None for a gap")
         return float(value)
@@ -97,7 +122,7 @@ class _Cells:
         if not isinstance(atom, str):
             return atom
         number = number_in(atom)
-        return number if number is not None else atom if self.rules.fold_case is False else atom.casefold()
+        return number if number is not None else atom if self.rules.fold_case is False else spelling_key(atom)
 
     @cached_property
     def _missing(self) -> set[Hashable]:
@@ -177,9 +202,9 @@ class _Cells:
 
     def _numbers(self, number: Mapping[str | float, float | None]) -> dict[str | float, Label | None]:
         texts = [atom for atom, value in number.items() if isinstance(atom, str) and value is not None]
-        if doubtful := ambiguous_comma(sorted(texts)):
-            remedy = "Write numbers without a thousands separator, and fractions with a point"
-            raise self._refusal(doubtful, f"the comma in {doubtful} could mark thousands or decimals", remedy)
+        if doubtful := ambiguous_mark(sorted(texts)):
+            remedy = AMBIGUOUS_MARK
+            raise self._refusal(doubtful, f"the mark in {doubtful} could mark thousands or decimals", remedy)
         if gaps := [atom for atom, value in number.items() if value is None]:
             times = sum(self._uses[gap] for gap in gaps)
             self.notes.append(f"Read {some(sorted(map(str, gaps)))} as a gap in {counted(times, 'cell')}.")
@@ -198,16 +223,21 @@ class _Cells:
         if self.rules.fold_case is None and (both := self._used_together(words, str.casefold, 2)):
             remedy = "Pass --fold-case if they are one label, or --case-sensitive if they are two"
             raise self._refusal(both[0], f"several coders each use both {' and '.join(both)}", remedy)
-        for spellings in _alike(words, str.casefold):
-            usual = max(spellings, key=lambda word: (self._uses[word], word))
-            texts |= dict.fromkeys(spellings, usual)
-        if merged := [" = ".join(spellings) for spellings in _alike(words, str.casefold)]:
-            self.notes.append(f"Labels that differ only in case were merged: {some(merged)}.")
+        groups = alike(words, str.casefold)
+        texts |= usual_spellings(groups, {word: self._uses[word] for group in groups for word in group}).items()
+        if groups:
+            self.notes.append(f"Labels that differ only in case were merged: {some(map(' = '.join, groups))}.")
+        for near in alike(set(texts.values())):
+            doubt = f"the labels {' and '.join(map(repr, near))} may be one"
+            if self.rules.fold_case is None:
+                remedy = "Mend the spelling, or list the true labels with --categories: both if they are two"
+                raise self._refusal(min(near, key=self._uses.__getitem__), doubt, remedy)
+            self.notes.append(f"Check the spelling: {doubt}.")
         return dict(texts)
 
     def _used_together(self, texts: Sequence[str], key: Callable[[str], Hashable], coders: int) -> Sequence[str]:
         """Spellings with one key, of which that many coders each use two."""
-        groups = _alike(texts, key)
+        groups = alike(texts, key)
         if not groups:
             return ()
         cells, named = len(self.atoms), self.coder != GAP
@@ -223,10 +253,3 @@ class _Cells:
             if sum(used > 1 for used in spellings_used.values()) >= coders:
                 return spellings
         return ()
-
-
-def _alike(texts: Sequence[str], key: Callable[[str], Hashable]) -> list[list[str]]:
-    groups = defaultdict(list)
-    for text in texts:
-        groups[key(text)].append(text)
-    return sorted(sorted(group) for group in groups.values() if len(group) > 1)

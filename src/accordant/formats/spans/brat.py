@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from accordant.formats.files import MAX_DOCUMENT_BYTES, lines_of, read_text
-from accordant.formats.spans.reading import Settings, alike
+from accordant.formats.spans.reading import Settings, same_text
 from accordant.model.spans import Fragment, SpanDocument
 
 _ENTITY = re.compile(
@@ -46,14 +46,14 @@ def _text_as_counted(path: Path, encoding: str, entities: list[tuple[list[Fragme
     text = read_text(path, encoding, MAX_DOCUMENT_BYTES)
     plain = text.replace("\r\n", "\n")
     for each in (text, plain, plain.replace("\n", "\r\n"), " " + text):
-        if all(not quote or alike(_covered(each, fragments), quote) for fragments, quote in entities):
+        if all(not quote or same_text(_covered(each, fragments), quote) for fragments, quote in entities):
             return each
     return text
 
 
 def _hold_against_text(document: SpanDocument, fragments: list[Fragment], quote: str, place: str) -> None:
     if document.text is not None:
-        if not alike(found := _covered(document.text, fragments), quote):
+        if not same_text(found := _covered(document.text, fragments), quote):
             message = f'the offsets select "{found[:40]}", not "{quote[:40]}"'
             document.refuse(message, "Restore the text that was annotated, or mend the offsets", place)
     elif len(quote) == sum(end - start + 1 for start, end in fragments) - 1:

@@ -6,8 +6,16 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from accordant.formats.exports import Records, chosen_control, label_studio_annotations, prodigy_coder, read_records
-from accordant.formats.spans.reading import Settings, Shelved, alike, from_utf16
+from accordant.formats.exports import (
+    Records,
+    chosen_control,
+    label_studio_annotations,
+    prodigy_answer,
+    prodigy_coder,
+    read_records,
+)
+from accordant.formats.labels.numbers import whole
+from accordant.formats.spans.reading import Settings, Shelved, from_utf16, same_text
 from accordant.formats.tables.identifiers import as_text
 from accordant.model.spans import SpanDocument
 from accordant.problems import refusal
@@ -51,7 +59,7 @@ def _label_studio(records: Records, settings: Settings) -> Shelved:
 
 def _add_quoted(document: SpanDocument, value: Mapping[str, Any], place: str) -> None:
     """Some versions count UTF-16 units, as browsers do. The quoted text tells which."""
-    start, end, quote, text = value["start"], value["end"], value.get("text"), document.text
+    start, end, quote, text = whole(value["start"]), whole(value["end"]), value.get("text"), document.text
     if text is not None and quote and 0 <= start <= end and not _quotes(text[start:end], quote):
         start, end = map(from_utf16(text), (start, end))
         if end <= len(text) and not _quotes(text[start:end], quote):
@@ -66,7 +74,7 @@ def _add_quoted(document: SpanDocument, value: Mapping[str, Any], place: str) ->
 
 
 def _quotes(covered: str, quote: str) -> bool:
-    return alike(covered, quote) or alike(covered, quote.replace("\\n", " "))
+    return same_text(covered, quote) or same_text(covered, quote.replace("\\n", " "))
 
 
 def _prodigy(records: Records) -> Shelved:
@@ -77,7 +85,7 @@ def _prodigy(records: Records) -> Shelved:
         with records.reading(at, "Prodigy"):
             record = records.rows[at]
             own, name = documents[prodigy_coder(record)], str(record["_input_hash"])
-            if record.get("answer", "accept") != "accept":
+            if prodigy_answer(record) != "accept":
                 unused["not accepted"] += 1
                 continue
             unused.update(["replaced by a later answer"] * (name in own))
@@ -109,7 +117,7 @@ def _doccano(records: Records) -> Shelved:
             )
             spans, offset = list(_doccano_spans(record)), from_utf16(text)
             for start, end, label in spans:
-                document.add([(offset(start), offset(end))], as_text(label), records.place(at))
+                document.add([(offset(whole(start)), offset(whole(end)))], as_text(label), records.place(at))
     return Shelved(documents)
 
 

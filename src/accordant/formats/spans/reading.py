@@ -33,6 +33,6 @@ def from_utf16(text: str) -> Callable[[int], int]:
     return lambda offset: bisect_left(starts, offset) if 0 <= offset <= starts[-1] else offset - surplus * (offset > 0)
 
 
-def alike(first: str, second: str) -> bool:
+def same_text(first: str, second: str) -> bool:
     """Whether two texts are the same apart from whitespace."""
     return first == second or "".join(first.split()) == "".join(second.split())

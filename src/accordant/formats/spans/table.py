@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from accordant.formats.labels.columns import CODER, LABEL
-from accordant.formats.labels.numbers import ambiguous_comma, number_in
+from accordant.formats.labels.numbers import AMBIGUOUS_MARK, ambiguous_mark, number_in, whole
 from accordant.formats.spans.reading import Settings, Shelved
 from accordant.formats.tables.coded import coded
 from accordant.formats.tables.grid import read_grid
@@ -72,16 +72,14 @@ def _cells(table: Table, role: str, wanted: str | None = None) -> list[str]:
 
 def _offsets(table: Table, cells: list[str]) -> Iterator[Any]:
     numbers = {cell: number_in(cell) for cell in set(cells)}
-    if doubtful := ambiguous_comma(sorted(numbers)):
+    if doubtful := ambiguous_mark(sorted(numbers)):
         raise table.refusal(
-            f"the comma in {doubtful} could mark thousands or decimals",
-            "Write offsets without it",
+            f"the mark in {doubtful} could mark thousands or decimals",
+            AMBIGUOUS_MARK,
             cells.index(doubtful),
         )
-    whole = {
-        cell: cell if number is None else number if number % 1 else int(number) for cell, number in numbers.items()
-    }
-    return map(whole.__getitem__, cells)
+    offsets = {cell: cell if number is None else whole(number) for cell, number in numbers.items()}
+    return map(offsets.__getitem__, cells)
 
 
 def spans_in(table: Table, settings: Settings) -> Shelved:

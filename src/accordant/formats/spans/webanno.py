@@ -1,7 +1,7 @@
 """WebAnno TSV 3, as INCEpTION exports it. Span and chain layers are read; its offsets count UTF-16 units."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,13 +33,14 @@ def read(path: Path, settings: Settings) -> SpanDocument:
     lines = lines_of(read_text(path, settings.encoding, MAX_DOCUMENT_BYTES))
     if not lines[0].startswith(f"{SIGNATURE} 3"):
         raise refusal("only version 3 of WebAnno TSV is read", _AGAIN, path, "line 1")
-    layers = _chosen(list(_layers(lines)), settings.label, path)
+    declared, width = _layers(lines)
+    layers = _chosen(declared, settings.label, path)
     text, rows = _text_and_rows(lines, path)
     document, offset = SpanDocument(text, str(path)), from_utf16(text)
     for layer, column in layers:
         found: dict[object, tuple[int, int, str, int]] = {}
         for number, start, end, cells in rows:
-            if len(cells) <= column:
+            if len(cells) < width or not cells[column]:
                 raise refusal("the row has fewer columns than the layers need", _AGAIN, path, f"line {number}")
             for at, value in enumerate(_STACKED.findall(cells[column]) if cells[column] != "_" else ()):
                 numbered = _NUMBERED.fullmatch(value)
@@ -54,8 +55,9 @@ def read(path: Path, settings: Settings) -> SpanDocument:
     return document
 
 
-def _layers(lines: Sequence[str]) -> Iterator[_Layer]:
-    column = 3
+def _layers(lines: Sequence[str]) -> tuple[list[_Layer], int]:
+    """The span and chain layers, and the number of columns."""
+    layers, column = [], 3
     for line in (line for line in lines if line.startswith(("#T_SP=", "#T_CH=", "#T_RL="))):
         kind, *names = line[6:].rstrip().split("|")
         names = [name for name in names if name]
@@ -66,8 +68,9 @@ def _layers(lines: Sequence[str]) -> Iterator[_Layer]:
             if not name.startswith("ROLE_") and not (at and names[at - 1].startswith("ROLE_"))
         }
         if not line.startswith("#T_RL"):
-            yield _Layer(kind.rpartition(".")[2], column, plain)
+            layers.append(_Layer(kind.rpartition(".")[2], column, plain))
         column += max(len(names), 1)
+    return layers, column
 
 
 def _chosen(layers: Sequence[_Layer], wanted: str | None, path: Path) -> list[tuple[_Layer, int]]:

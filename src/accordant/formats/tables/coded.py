@@ -11,7 +11,7 @@ import numpy as np
 from accordant.problems import refusal
 from accordant.stats.arrays import Codes, compact
 
-_SAMPLE, _FEW_VALUES = 20_000, 8_000
+_SAMPLE = 20_000
 
 
 class Coded(NamedTuple):
@@ -50,6 +50,10 @@ def coded(column: Any) -> Coded:
     if library == "polars":
         return _from_polars(column)
     if library == "pandas" and not (isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf"):
+        if len(column) > _SAMPLE and getattr(column.dtype, "storage", None) == "pyarrow":
+            import polars as pl
+
+            return _from_polars(pl.Series(column))
         try:
             codes, values = column.factorize(use_na_sentinel=False)
             return Coded(codes, as_list(values))
@@ -114,24 +118,21 @@ def _from_polars(series: Any) -> Coded:
     if series.dtype.is_nested() or series.dtype in (pl.Object, pl.Binary, pl.Boolean, pl.Duration) or not len(series):
         return _from_list(series.to_list())
     series = series.cast(pl.String)
-    if series.gather_every(len(series) // _SAMPLE + 1).n_unique() < _FEW_VALUES:
-        return _by_dictionary(series)
-    runs = series.rle_id().to_numpy()
-    if 2 * runs[-1] > len(runs):
-        return _by_dictionary(series)
-    codes, values = _by_dictionary(series.filter(np.diff(runs, prepend=np.uint32(1)) != 0))
-    return Coded(codes[runs], values)
-
-
-def _by_dictionary(texts: Any) -> Coded:
-    pl = sys.modules["polars"]
-    if (texts.head(20).str.contains(r"^\d+$").all()) and (numbers := _plain_numbers(texts)) is not None:
+    top = series.head(_SAMPLE)
+    if (
+        len(series) > _SAMPLE and 2 * top.rle_id()[-1] < _SAMPLE < 100 * top.n_unique()
+    ):  # many names, each on a few rows in turn
+        begins = series.ne_missing(series.shift(1)).scatter(0, True)
+        return Coded(np.cumsum(begins.to_numpy(), dtype=np.int32) - 1, series.filter(begins))
+    if top.head(20).str.contains(r"^\d+$").all() and (numbers := _plain_numbers(series)) is not None:
         codes, values = _from_numbers(numbers)
         return Coded(codes, pl.Series(values).cast(pl.String))
-    categories = pl.Categories.random()
-    categorical = texts.cast(pl.Categorical(categories))  # the categories last only as long as this does
-    values = categories.to_series()
-    return Coded(categorical.to_physical().fill_null(len(values)).to_numpy(), values.extend_constant(None, 1))
+    codes = series.cast(pl.Categorical(pl.Categories.random())).to_physical()
+    size = (codes.max() or 0) + 1
+    codes = codes.fill_null(size).to_numpy().view(np.int32)
+    example = np.zeros(size + series.has_nulls(), np.uint32)
+    example[codes] = np.arange(len(codes), dtype=np.uint32)
+    return Coded(codes, series.gather(example))
 
 
 def _plain_numbers(texts: Any) -> Any:

@@ -1,5 +1,6 @@
 """Columns that name things. Names are text, trimmed and NFC."""
 
+import string
 import unicodedata
 from collections.abc import Sequence
 from typing import Any
@@ -9,11 +10,14 @@ import numpy as np
 from accordant.formats.tables.coded import Coded, as_list, coded, is_null, library_of
 from accordant.stats.arrays import compact
 
+# Digits and letters as East Asian keyboards type them.
+_NARROW = {ord(character) + 0xFEE0: character for character in string.digits + string.ascii_letters}
+
 
 def as_text(value: object) -> str:
     """A cell as it would be typed: empty for a gap, and a whole number without its fraction."""
     if isinstance(value, str):
-        return value.strip() if value.isascii() else unicodedata.normalize("NFC", value).strip()
+        return value.strip() if value.isascii() else unicodedata.normalize("NFC", value).translate(_NARROW).strip()
     if is_null(value):
         return ""
     if isinstance(value, frozenset | list | tuple):
@@ -26,24 +30,22 @@ def texts_of(values: Any) -> list[str]:
 
 
 def identifiers(column: Coded) -> Coded:
-    """The column with each name once and in sorted order. An empty name, if there is one, comes first."""
+    """The column with each name once, sorted. Shorter names come first, which puts numbers in their order."""
     codes, values = column.pruned()
     if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
         return Coded(codes, values)
-    if library_of(values) != "polars":
-        names = texts_of(values)
-        distinct = sorted(sorted(set(names)), key=len)  # shorter first, which puts numbers in their order
-        rank = dict(zip(distinct, range(len(distinct)), strict=True))
-        return Coded(np.fromiter(map(rank.__getitem__, names), np.int32, len(names))[codes], distinct)
     import polars as pl
 
-    name = pl.col("name")
-    frame = values.to_frame("name").lazy().select(name.fill_null("").str.strip_chars().str.normalize("NFC")).collect()
-    before = name.shift(1)
-    longer = name.str.len_chars().cast(pl.Int32) - before.str.len_chars()
+    if library_of(values) != "polars":
+        values = pl.Series(values if set(map(type, values)) == {str} else texts_of(values), dtype=pl.String)
+    name, names = pl.col("name"), values.fill_null("")
+    if len(unusual := names.str.contains(r"[^!-~]").arg_true()):
+        names = names.scatter(unusual, texts_of(names[unusual]))
+    frame, before = names.to_frame("name"), name.shift(1)
+    longer = name.str.len_bytes().cast(pl.Int32) - before.str.len_bytes()
     if frame.select(((longer > 0) | ((longer == 0) & (name > before))).all()).item():
         return Coded(codes, frame["name"])
-    frame = frame.with_row_index().sort(name.str.len_chars(), name).with_columns(rank=name.rle_id())
+    frame = frame.with_row_index().sort(name.str.len_bytes(), name).with_columns(rank=name.rle_id())
     ranks = np.empty(len(frame), np.int32)
     ranks[frame["index"].to_numpy()] = frame["rank"].to_numpy()
     return Coded(ranks[codes], frame.filter(name.ne_missing(before))["name"])

@@ -77,6 +77,8 @@ class Database:
             if codecs.lookup(self.encoding).name != "utf-8":
                 block = decode(block, path, self.encoding).encode(errors="replace")
             block = block.removeprefix(codecs.BOM_UTF8)
+            if block.index(b"\n") == len(block) - 1:  # lines that end in CR alone
+                block = block.replace(b"\r", b"\n")
             rows, count = self._rows(block, path, columns, list(schema)[1:], first_line)
             parts.append(narrow(self._typed(rows, path, numbers).select(list(schema))))
             first_line += count
@@ -122,6 +124,8 @@ class Database:
         failed = [name for name in numbers if typed[name].null_count() > rows[name].null_count()]
         if not failed:
             return typed
+        rows = rows.with_columns(pl.col(failed).str.strip_chars().replace("", None))
+        typed = rows.with_columns(pl.col(numbers).str.to_integer(strict=False))
         faulty = rows.select(
             pl.any_horizontal(pl.col(name).is_not_null() & typed[name].is_null() for name in failed)
         ).to_series()

@@ -1,6 +1,8 @@
 """What the ratings show beyond their scores: patterns, and why a score may mislead."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from accordant.result.patterns import Patterns
 from accordant.stats.arrays import ranges
 from accordant.stats.score import Score
 from accordant.stats.set_distances import members_of
+from accordant.stats.threads import at_once
 from accordant.stats.votes import Votes
 
 _MOST_POINTS_ON_A_SCALE = 30  # beyond that, ratings are measurements and not categories
@@ -22,21 +25,31 @@ _RARE, _WIDE = 20, 0.2
 
 
 def rating_patterns(votes: Votes, ratings: Ratings, metric: Metric, separator: str) -> Patterns:
+    steps = partial(_of_labels, votes, ratings, metric, separator), partial(_of_coders, votes, ratings, metric)
+    return sum(at_once(len(votes.item), *steps), Patterns())
+
+
+def _of_labels(votes: Votes, ratings: Ratings, metric: Metric, separator: str) -> Patterns:
     patterns, used = Patterns(), np.count_nonzero(votes.frequencies)
     if used <= (_MOST_LABELS_TESTED if metric.values is None else _MOST_POINTS_ON_A_SCALE):
         names = [label_text(label, separator) for label in ratings.labels]
-        patterns += label_patterns(votes, names, ratings.coders, "label")
+        patterns = label_patterns(votes, names, ratings.coders, "label")
+        if metric.values is not None:
+            patterns = replace(patterns, confusions=[each.in_order(names) for each in patterns.confusions])
     elif metric.values is None and not ratings.has_sets:
-        patterns += Patterns(tables=[category_table(votes, list(map(label_text, ratings.labels)), "label")])
+        patterns = Patterns(tables=[category_table(votes, list(map(label_text, ratings.labels)), "label")])
     if ratings.has_sets:
         others = [table for table in patterns.tables if table.name != "categories"]
-        patterns = Patterns(patterns.findings, [_members_table(votes, ratings.labels), *others], patterns.confusions)
-    if metric.values is not None:
-        patterns += rating_bias(votes, metric.values, ratings.coders)
+        patterns = replace(patterns, tables=[_members_table(votes, ratings.labels), *others])
+    return patterns
+
+
+def _of_coders(votes: Votes, ratings: Ratings, metric: Metric) -> Patterns:
+    patterns = Patterns() if metric.values is None else rating_bias(votes, metric.values, ratings.coders)
     if votes.raters.max() > 2:
         counts, distance = votes.counts, metric.among(np.arange(votes.labels), votes.frequencies)
         apart = distance.spread(counts.unit, counts.label, counts.first) / (votes.raters - 1)[counts.unit]
-        patterns += outliers(votes, apart[votes.entry], ratings.coders)
+        patterns += outliers(votes, apart, ratings.coders)
     return patterns
 
 

@@ -39,7 +39,7 @@ def _terms(votes: Votes, test: Codes, tests: int, item: Codes, excess: Floats, v
 
 def _units_rated(votes: Votes, coders: int) -> Floats:
     if votes.unit is None:
-        return sum_by(votes.coder, votes.copies[votes.item], coders)
+        return sum_by(votes.coder, votes.weights, coders)
     keys = np.unique(votes.unit[votes.item].astype(np.int64) * coders + votes.coder)
     return sum_by(keys % coders, np.ones(len(keys)), coders)
 
@@ -56,7 +56,7 @@ def label_bias(votes: Votes, labels: Sequence[str], coders: Sequence[str], noun:
     p = excess_p_values(np.abs(terms.excess), terms.squares, terms.variance, units[coder], tests)
     shown = np.flatnonzero(terms.excess > 0 if two else np.abs(terms.excess) > 1e-9)
     shown = shown[np.lexsort((-np.abs(terms.excess[shown]).round(9), p[shown] >= FAMILY_LEVEL))][:MOST_ROWS]
-    own = _uses(votes, keys[shown], len(coders))
+    own = _uses(votes, keys[shown])
     findings, rows = [], []
     for at, uses in zip(shown.tolist(), own.tolist(), strict=True):
         who, what, others = coders[coder[at]], labels[label[at]], uses - terms.excess[at]
@@ -97,27 +97,37 @@ def _label_terms(votes: Votes, coders: int) -> tuple[Codes, _Terms]:
     return present, _Terms(*(sum_by(test, np.concatenate(each), len(present)) for each in zip(*parts, strict=True)))
 
 
-def _uses(votes: Votes, keys: Codes, coders: int) -> Floats:
-    present, entry = compact(votes.coder.astype(np.intp) * votes.labels + votes.label, coders * votes.labels)
-    uses = dict(zip(present.tolist(), sum_by(entry, votes.copies[votes.item], len(present)).tolist(), strict=True))
+def _uses(votes: Votes, keys: Codes) -> Floats:
+    present, entry = votes.by_coder
+    uses = dict(zip(present.tolist(), sum_by(entry, votes.weights, len(present)).tolist(), strict=True))
     return np.array([uses.get(key, 0.0) for key in keys.tolist()])
 
 
-def _shifts(votes: Votes, values: Floats, coders: int) -> tuple[Floats, Floats, Floats]:
-    """For each coder: their mean of `values` less the others' on the same items, its p-value, and their items."""
+def _shifts(votes: Votes, values: Floats, coders: int) -> tuple[Floats, Floats, Floats, Floats]:
+    """For each coder: their mean of `values`, that less the others' on the same items, its p-value, and their items.
+
+    `values` has a number for each of the votes' counts. The items are independent.
+    """
+    item, uses = votes.counts.unit, votes.counts.first
     scale = votes.raters / (votes.raters - 1)
-    centred = values - (sum_by(votes.item, values, votes.items) / votes.raters)[votes.item]
-    variance = scale**2 * sum_by(votes.item, centred**2, votes.items) / votes.raters
-    terms = _terms(votes, votes.coder, coders, votes.item, centred * scale[votes.item], variance[votes.item])
-    rated, units = sum_by(votes.coder, votes.copies[votes.item], coders), _units_rated(votes, coders)
-    p = excess_p_values(np.abs(terms.excess), terms.squares, terms.variance, units, 2 * int(np.count_nonzero(units)))
-    return divide(terms.excess, rated), p, rated
+    excess = (values - (sum_by(item, values * uses, votes.items) / votes.raters)[item]) * scale[item]
+    variance = sum_by(item, excess**2 * uses, votes.items) / votes.raters
+    sums, entries = np.zeros((5, coders)), votes.entry
+    for start in range(0, len(entries), step := max(_RATINGS_AT_ONCE, coders)):
+        entry, coder, rated = (
+            each[start : start + step].astype(np.intp) for each in (entries, votes.coder, votes.item)
+        )
+        columns = np.ones(len(entry)), values[entry], (own := excess[entry]), own**2, variance[rated]
+        sums += [sum_by(coder, column * votes.copies[rated], coders) for column in columns]
+    items, total, excess, squares, variance = sums
+    p = excess_p_values(np.abs(excess), squares, variance, items, 2 * int(np.count_nonzero(items)))
+    return divide(total, items), divide(excess, items), p, items
 
 
 def rating_bias(votes: Votes, values: Floats, coders: Sequence[str]) -> Patterns:
     """Coders whose ratings run higher or lower than the others'. `values` has a number for each label."""
     unit = float(np.abs(values).max()) or 1.0
-    shift, p, rated = _shifts(votes, (values / unit)[votes.label], len(coders))
+    _, shift, p, rated = _shifts(votes, (values / unit)[votes.counts.label], len(coders))
     order = [at for at in np.argsort(-np.abs(shift).round(12), kind="stable").tolist() if rated[at]][:MOST_ROWS]
     two = np.count_nonzero(rated) == 2
     findings = [
@@ -138,9 +148,8 @@ def rating_bias(votes: Votes, values: Floats, coders: Sequence[str]) -> Patterns
 
 
 def outliers(votes: Votes, apart: Floats, coders: Sequence[str]) -> Patterns:
-    """Coders who disagree more than the others do. `apart` is each rating's mean distance to its item's others."""
-    shift, p, rated = _shifts(votes, apart, len(coders))
-    own = divide(sum_by(votes.coder, apart * votes.copies[votes.item], len(coders)), rated)
+    """Coders who disagree more than the others do. `apart` is each count's mean distance to its item's others."""
+    own, shift, p, rated = _shifts(votes, apart, len(coders))
     order = [at for at in np.argsort(-(shift * rated).round(9), kind="stable").tolist() if rated[at]][:MOST_ROWS]
     findings = [
         Finding(

@@ -90,12 +90,16 @@ def confusion_patterns(votes: Votes, labels: Sequence[str], coders: Sequence[str
     return Patterns(findings, [table], [matrix])
 
 
+def _shares_by_frequency(votes: Votes, found: _Coincidences) -> Floats:
+    shares = votes.frequencies / votes.frequencies.sum()
+    return divide(2 * shares[found.first] * shares[found.second], 1 - shares @ shares)
+
+
 def _expected_shares(votes: Votes, found: _Coincidences) -> Floats:
     """The larger of two accounts of noise: slips go to labels by their frequency, or to all labels alike."""
-    shares = votes.frequencies / votes.frequencies.sum()
-    first, second = shares[found.first], shares[found.second]
-    by_frequency = 2 * first * second / (1 - shares @ shares)
-    return np.asarray(np.maximum(by_frequency, (first + second) / (np.count_nonzero(shares) - 1)))
+    used = votes.frequencies
+    alike = divide(used[found.first] + used[found.second], used.sum() * (np.count_nonzero(used) - 1))
+    return np.maximum(_shares_by_frequency(votes, found), alike)
 
 
 def _p_values(votes: Votes, found: _Coincidences, confused: Floats, expected: Floats) -> Floats:
@@ -115,9 +119,11 @@ def _p_values(votes: Votes, found: _Coincidences, confused: Floats, expected: Fl
         + expected**2 * (copies @ in_unit**2)
     )
     null_variance = expected * (1 - expected) * (votes.copies[found.item] @ found.weight**2)
-    labels = int(np.count_nonzero(votes.frequencies))
-    excess = confused - expected * confused.sum()
-    return excess_p_values(excess, squares, null_variance, float(copies @ (in_unit > 0)), labels * (labels - 1) // 2)
+    # Pairs of frequent labels matter most, so each pair gets the part of the level that their frequencies give it.
+    tests = 1 / _shares_by_frequency(votes, found)
+    return excess_p_values(
+        confused - expected * confused.sum(), squares, null_variance, float(copies @ (in_unit > 0)), tests
+    )
 
 
 def _alpha_before_and_after_merging(votes: Votes, found: _Coincidences, confused: Floats) -> tuple[float, Floats]:

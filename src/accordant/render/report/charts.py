@@ -83,9 +83,7 @@ def confusion_map(matrix: ConfusionMatrix) -> HeatMap:
     )
     caption += " A darker cell is a larger share of its row."
     caption += (
-        f" The {len(shown)} most frequent of {len(matrix.labels):,} are shown."
-        if len(shown) < len(matrix.labels)
-        else ""
+        f" The first {len(shown)} of {len(matrix.labels):,} are shown." if len(shown) < len(matrix.labels) else ""
     )
     return HeatMap(matrix.title, caption, matrix.labels[: len(shown)], [[tile(a, b) for b in shown] for a in shown])
 

@@ -67,7 +67,12 @@ def _disputes(result: Agreement, budget: int, kinds: set[str]) -> Iterator[Marku
             drawn = list(filter(None, map(_drawn, dispute.drawings[:_MOST_DRAWINGS])))
             coders: Sequence[str] = sorted({coder for row in rows for coder in row.answers})
             html = template.render(
-                dispute=dispute, rows=rows, coders=coders, drawings=drawn, is_open=number <= 3 or len(rows) < 4
+                dispute=dispute,
+                unit=result.resampling.unit,
+                rows=rows,
+                coders=coders,
+                drawings=drawn,
+                is_open=number <= 3 or len(rows) < 4,
             )
             yield Markup(html)
             budget -= len(html.encode())
