@@ -20,7 +20,7 @@ Output = TypeVar("Output")
 _BATCHES_IN_FLIGHT = 64
 _LARGEST_BATCH = 250
 # Seconds of work that must remain before workers repay their start.
-_WORTH_FORKING, _WORTH_SPAWNING = 0.2, 2.0
+_WORTH_FORKING, _WORTH_SPAWNING = 0.2, 4.0
 
 
 @dataclass(frozen=True)

@@ -36,8 +36,11 @@ def chosen_trees(log: Log) -> list[Tree]:
 
 def on_span(tree: Tree, span: str) -> tuple[list[str], str | None]:
     """The rules on a span, top-down, and its lexical entry."""
-    labels = [rest.partition("\n")[0] for rest in tree.split(f"\n{span}\t")[1:]]
-    return (labels[:-1], labels[-1]) if labels and labels[-1].endswith(ENTRY) else (labels, None)
+    opening = f"\n{span}\t"
+    if opening not in tree:
+        return [], None
+    labels = [rest.partition("\n")[0] for rest in tree.split(opening)[1:]]
+    return (labels[:-1], labels[-1]) if labels[-1].endswith(ENTRY) else (labels, None)
 
 
 def edges(span: str) -> tuple[int, int]:

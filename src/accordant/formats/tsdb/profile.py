@@ -16,6 +16,8 @@ _PARSE, _VERSION = "parse-id", "t-version"
 _GRAMMAR = ("grammar", "avms", "lexicon", "lrules", "rules")
 _CLICKED_YES, _CLICKED_NO, _IMPLIED_YES, _IMPLIED_NO = 1, 2, 3, 4
 _TREE_SELECTED, _ALL_REJECTED = 4, 5
+# The escapes, and what a discriminant's line cannot hold or does not compare.
+_IN_KEYS = {"\\\\": "\\", "\\s^": "@", "\\s": "@", "\\n": " ", "\t": " "}
 _DEFAULTS = {"active": NOT_ANNOTATED, "selected": False, "readings": 0} | dict.fromkeys(
     ("yes", "no", "clicked", "trees", "meanings", "grammar"), ""
 )
@@ -160,4 +162,5 @@ def _by_parse(marks: pl.DataFrame) -> pl.DataFrame:
         .with_columns(pl.when(state.is_in(each)).then(mark).alias(name) for name, each in states.items())
         .group_by(_PARSE)
         .agg(pl.col(list(states)).str.join("\n"), selected=(kind == _TREE_SELECTED).any())
+        .with_columns(pl.col(list(states)).str.to_lowercase())
     )

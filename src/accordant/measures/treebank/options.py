@@ -48,7 +48,8 @@ def options_of(first: Side, second: Side, every_mark: bool) -> Options:
     yes, no = asked & first.yes & second.yes, asked & first.no & second.no
     different, one_sided = {}, 0
     for option in asked - yes - no:
-        one, other = answer(first, second, option), answer(second, first, option)
+        one = option in first.yes or (option not in first.no and inferred(first, second, option))
+        other = option in second.yes or (option not in second.no and inferred(second, first, option))
         if one is None or other is None:
             one_sided += 1
         elif one != other:
@@ -73,10 +74,8 @@ def _same_tree(first: Side, second: Side) -> Answer:
     return False if first.yes & second.no or first.no & second.yes else None
 
 
-def answer(own: Side, other: Side, option: Discriminant) -> Answer:
-    """From their own mark, their chosen parses, a mark that rules it out, or the silence of a complete log."""
-    if option in own.yes or option in own.no:
-        return option in own.yes
+def inferred(own: Side, other: Side, option: Discriminant) -> Answer:
+    """Without a mark: from their chosen parses, a mark that rules it out, or the silence of a complete log."""
     span, kind, key = option.split("\t")
     found: Answer = None
     if kind in SYNTACTIC:
