@@ -12,7 +12,11 @@ def rst_documents(random, folder, scale):
 
 
 def rst_long_document(random, folder, scale):
-    return ["rst", *discourse.write_corpus(random, folder, 1, size=1_000 * scale)]
+    truth = discourse.random_forest(random, discourse.random_segments(random, 1_000 * scale))[0]
+    return [
+        "rst",
+        *_written(folder, ".rs3", discourse.rs3(truth), discourse.rs3(discourse.disturbed(random, truth, 0.2))),
+    ]
 
 
 def rst_chain(random, folder, scale):
@@ -31,7 +35,7 @@ def rst_chain(random, folder, scale):
 def rst_pairs_of_coders(random, folder, scale):
     return [
         "rst",
-        *discourse.write_corpus(random, folder, 20, coders="abcdefghijklmnopqrstuvwxyz"[: 5 if scale == 1 else 15]),
+        *discourse.write_corpus(random, folder, 20, coders="abcdefghijklmn"[: 5 if scale == 1 else 14]),
     ]
 
 
@@ -86,7 +90,8 @@ def segments_disrpt(random, folder, scale):
 def segments_segeval(random, folder, scale):
     items = {
         name: {
-            coder: [len(text) for text in each] for coder, each in zip("ab", _segmentations(random, 30), strict=True)
+            coder: [len(text.split()) for text in each]
+            for coder, each in zip("ab", _segmentations(random, 30), strict=True)
         }
         for name in range(100 * scale)
     }

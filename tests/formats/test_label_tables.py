@@ -37,6 +37,7 @@ SAME = {
     + "".join(f'{at}\t"\t{a}\t{b}\n' for at, (a, b) in enumerate(RATINGS)),
     "numbers in two spellings": NUMBERS.replace("1\n", "1.0\n").replace("2\n", '"2,0"\n') + "7,NA,1.0\n",
     "full-width ids and labels": LONG.replace("2,a,low", "２,a,ｌｏｗ"),
+    "a row number beside the item": "".join(f"{at or 'id'},{line}\n" for at, line in enumerate(NUMBERS.split())),
     "gaps": WIDE + "7,,low\n8,,\n",
 }
 
@@ -83,6 +84,9 @@ def test_an_ambiguous_table_names_the_option_that_settles_it(write, text, mentio
         (LONG.replace("2,a", "2,A"), "differ only in case"),
         ("id,x,y,z\n1,3,0,0\n2,1,2,0\n3,0,0,3\n", "counts"),
         ("low,mid\nlow,low\nmid,low\nmid,mid\n", "header"),
+        ("0.5,0.6\n0.7,0.8\n0.2,0.1\n", "header"),
+        ("name,q1,q2,q3,q4,q5\na,x,y,x,x,y\nb,x,y,y,x,y\n", "transposed"),
+        ("a,b,size\n" + "".join(f"{at % 2},1,{at}\n" for at in range(9)), "another value on every row"),
         (WIDE.replace("3,mid", '3,"mid'), "line 4"),
         (LONG.replace("2,a,low", "2,a,low,mid"), "more cells"),
         ("item;a;b\n1;1,250;1,250\n2;900;900\n", "thousands"),
@@ -145,6 +149,8 @@ def test_a_file_for_each_coder(write):
     )
     with refused("different texts"):
         accordant.labels(files[0], write("c.csv", own_table(1).replace("text 3", "another")))
+    with refused("header row"):
+        accordant.labels(write("d.csv", "x\ny\nx\n"), write("e.csv", "x\nx\ny\n"))
     with refused("without ids"):
         accordant.labels(write("d.csv", "label\nx\ny\n"), write("e.csv", "label\nx\ny\nx\n"))
 

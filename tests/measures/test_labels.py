@@ -126,6 +126,12 @@ def test_a_masked_cell_is_a_gap():
     assert accordant.fleiss_kappa(table).items == 3
 
 
+def test_a_tuple_is_one_label_and_kappa_on_sets_is_unweighted():
+    first, second = [("a", "b"), ("b", "a"), ("a", "b")], [("a", "b"), ("b", "a"), ("b", "a")]
+    assert accordant.cohen_kappa(first, second) == pytest.approx(0.4)
+    assert accordant.cohen_kappa([{"a"}, {"a", "b"}, {"a"}], [{"a"}, {"a", "b"}, {"a", "b"}]) == pytest.approx(0.4)
+
+
 def test_one_label_alone_is_undefined():
     score = accordant.cohen_kappa(["x"] * 5, ["x"] * 5)
     assert (score.value, np.isnan(score)) == (None, True)

@@ -84,4 +84,4 @@ def test_a_coder_who_rejects_more_is_found(random, tmp_path):
         for profile, rejection in zip(profiles, (0.0, 0.3), strict=True):
             profile.annotate(random, item, forest, 0.1, rejection)
     result = accordant.treebank(*(profile.write(tmp_path) for profile in profiles))
-    assert any(text.startswith('b chooses "reject" more often') for text in findings(result, "bias"))
+    assert any(text.startswith("b rejects a sentence more often") for text in findings(result, "bias"))

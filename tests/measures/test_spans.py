@@ -40,7 +40,7 @@ def brute_force_disorder(coders):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_gammas_alignment_equals_brute_force(seed, monkeypatch):
-    monkeypatch.setattr("accordant.measures.spans.gamma._MOST_SHIFTS", 5)
+    monkeypatch.setattr("accordant.measures.spans.gamma._MOST_SHIFTED_SPANS", 10)
     random, count = Random(seed), 2 + seed % 3
     coders = [scattered(random, random.randint(1, 7 - count)) for _ in range(count)]
     assert accordant.spans(*coders, gamma=True).scores["gamma"].extras["disorder"] == pytest.approx(

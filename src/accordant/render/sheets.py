@@ -32,6 +32,15 @@ def write_csv(sheet: Sheet, file: BinaryIO) -> None:
 
 
 def write_xlsx(sheet: Sheet, file: BinaryIO) -> None:
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        _write_workbook(sheet, file)
+    except FileCreateError as error:
+        raise error.args[0] from None  # the OSError that it wraps
+
+
+def _write_workbook(sheet: Sheet, file: BinaryIO) -> None:
     import xlsxwriter
 
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:

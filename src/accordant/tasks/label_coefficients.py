@@ -25,7 +25,9 @@ def cohen_kappa(
 ) -> Score:
     """Cohen's kappa of two lists, arrays or series; with a `distance`, weighted kappa. None and NaN are gaps."""
     answers = memory.in_equal_rows(memory.two_columns(first, second))
-    return _score("weighted_kappa", answers, LabelOptions(distance, **reading), interval)
+    return _score(
+        "kappa" if distance is None else "weighted_kappa", answers, LabelOptions(distance, **reading), interval
+    )
 
 
 def fleiss_kappa(ratings: Any, *, interval: bool = True, **reading: Unpack[ReadingOptions]) -> Score:

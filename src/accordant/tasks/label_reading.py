@@ -84,7 +84,9 @@ class LabelOptions:
     @property
     def rules(self) -> Rules:
         return Rules(
-            missing=list(self.missing) if isinstance(self.missing, list | tuple | set) else [self.missing],
+            missing=list(self.missing)
+            if isinstance(self.missing, list | tuple | set)
+            else [self.missing] * (self.missing is not None),
             fold_case=True if self.fold_case else False if self.case_sensitive else None,
             sets=self.sets,
             wants_sets=self.named_distance in OF_SETS,

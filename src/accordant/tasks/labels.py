@@ -22,6 +22,7 @@ from accordant.result.agreement import Excluded
 from accordant.result.disagreements import Evidence
 from accordant.result.patterns import Patterns
 from accordant.stats.arrays import Codes
+from accordant.tasks.garbage import collector_paused
 from accordant.tasks.invalid import settle_invalid
 from accordant.tasks.label_reading import DistanceChoice, LabelOptions, ReadingOptions
 from accordant.tasks.label_sources import gather
@@ -38,6 +39,7 @@ class _Keywords(CommonOptions, ReadingOptions, total=False):
     pass
 
 
+@collector_paused()
 def labels(*sources: Any, distance: DistanceChoice = None, **keywords: Unpack[_Keywords]) -> Result:
     """Agreement on labels.
 

@@ -24,6 +24,7 @@ from accordant.problems import refusal, require_choice, some
 from accordant.result.disagreements import Dispute
 from accordant.stats.pairwise import PairwiseScorer
 from accordant.tasks.comparing import Compared, Comparer, Pairing, compare_documents
+from accordant.tasks.garbage import collector_paused
 from accordant.tasks.options import CommonOptions, FilePath, Options
 from accordant.tasks.result import Result
 from accordant.tasks.signature import fingerprint
@@ -32,6 +33,7 @@ from accordant.tasks.summary import summarise
 from accordant.tasks.text_remarks import alignment_remarks, removed_segments
 
 
+@collector_paused()
 def rst(
     *coders: Any,
     levels: str = "mean",

@@ -23,6 +23,7 @@ from accordant.result.disagreements import Dispute
 from accordant.result.patterns import Patterns
 from accordant.stats.pairwise import PairwiseScorer
 from accordant.tasks.comparing import Comparer, Pairing, compare_documents
+from accordant.tasks.garbage import collector_paused
 from accordant.tasks.invalid import pairing_despite
 from accordant.tasks.options import CommonOptions, Options
 from accordant.tasks.result import Result
@@ -43,6 +44,7 @@ HEADLINE = (
 _OF_ONE_CODER = (*TREES, *ONE_SEGMENTATION, *MANY_DOCUMENTS)
 
 
+@collector_paused()
 def segments(*coders: Any, window: int | None = None, **common: Unpack[CommonOptions]) -> Result:
     """Agreement on segmentation.
 

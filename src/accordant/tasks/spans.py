@@ -27,6 +27,7 @@ from accordant.result.patterns import Patterns
 from accordant.stats.pairwise import PairwiseScorer
 from accordant.stats.votes import votes_in
 from accordant.tasks.comparing import Compared, Comparer, Pairing, compare_documents
+from accordant.tasks.garbage import collector_paused
 from accordant.tasks.invalid import pairing_despite
 from accordant.tasks.options import CommonOptions, Options
 from accordant.tasks.result import Result
@@ -37,6 +38,7 @@ from accordant.tasks.summary import summarise
 HEADLINE = ("exact_f1", "overlap_f1", "position_f1", "matched_label_kappa", "unitizing_alpha")
 
 
+@collector_paused()
 def spans(
     *sources: Any,
     gamma: bool = False,
@@ -111,7 +113,7 @@ def _patterns(compared: Compared, unitizing: UnitizingScorer) -> Patterns:
     if not len(marked.count):
         return Patterns()
     by_label = label_table(compared.main_part("by_label"), unitizing.by_label(panel.main))
-    leanings = label_bias(votes_in(marked), marked.labels, panel.names, "response").prefixed("marking")
+    leanings = label_bias(votes_in(marked), marked.labels, panel.names, "response", "{} a span").prefixed("marking")
     of_labels = paired_patterns(compared.main_part("labels"), panel.names, "matched label")
     return Patterns(tables=[by_label]) + of_labels + leanings
 

@@ -21,6 +21,7 @@ from accordant.result.patterns import Patterns
 from accordant.stats.coefficients import Hits
 from accordant.stats.pairwise import PairwiseScorer
 from accordant.tasks.comparing import Compared, Comparer, Pairing, compare_documents
+from accordant.tasks.garbage import collector_paused
 from accordant.tasks.options import CommonOptions, Options
 from accordant.tasks.result import Result
 from accordant.tasks.study import Study
@@ -30,6 +31,7 @@ from accordant.tasks.syntax_sources import pair_sentences
 _HEADLINES = {True: ("las", "uas", "label_kappa", "upos_kappa"), False: ("parseval_f1", "upos_kappa")}
 
 
+@collector_paused()
 def syntax(*coders: Any, tree_distance: str = "plain", **common: Unpack[CommonOptions]) -> Result:
     """Agreement on syntax trees.
 

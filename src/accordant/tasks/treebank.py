@@ -23,6 +23,7 @@ from accordant.stats.pairwise import PairwiseScorer
 from accordant.stats.tallies import Cells, Tallies, join
 from accordant.stats.votes import votes_in
 from accordant.tasks.comparing import main_rows
+from accordant.tasks.garbage import collector_paused
 from accordant.tasks.invalid import settle_invalid
 from accordant.tasks.options import CommonOptions, Options
 from accordant.tasks.result import Result
@@ -32,6 +33,7 @@ from accordant.tasks.treebank_account import Account, LazySentences
 from accordant.tasks.treebank_corpus import Treebanks
 
 
+@collector_paused()
 def treebank(
     *coders: Any, options: str = "clicked", logs_only: bool = False, edm: bool = False, **common: Unpack[CommonOptions]
 ) -> Result:
@@ -104,6 +106,8 @@ def _patterns(tallies: Tallies, panel: Panel) -> Patterns:
     verdicts: Cells = main_rows(tallies["acceptance"], panel)
     if not len(verdicts.unit):
         return Patterns()
-    leanings = label_bias(votes_in(verdicts), verdicts.labels, panel.names, "verdict").prefixed("verdict")
+    leanings = label_bias(votes_in(verdicts), verdicts.labels, panel.names, "verdict", "{}s a sentence").prefixed(
+        "verdict"
+    )
     by_rule = paired_patterns(main_rows(tallies["rules"], panel), panel.names, "rule")
     return hotspots(main_rows(tallies["topics"], panel), MOST_DISPUTED) + leanings + by_rule

@@ -26,7 +26,8 @@ ITEM_TIERS = (
     _with_ids("sentence sent document doc text utterance tweet segment token question case patient file image") - TEXTS,
     {"id", "uid", "uuid", "key", "index", "idx", "no", "nr", "number", "row", "#", "unnamed:0"},
 )
-USUAL = CODER | LABEL | TEXTS | set().union(*ITEM_TIERS)
+ITEM_NAMES = set().union(*ITEM_TIERS)
+USUAL = CODER | LABEL | TEXTS | ITEM_NAMES
 
 # Words in the name of a wide table's column that is probably not one more independent coder.
 _NO_CODER = set(
@@ -38,7 +39,7 @@ _NO_CODER = set(
 
 def is_no_coder(name: str) -> bool:
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
-    return name_key(name) in LABEL | CODER or not _NO_CODER.isdisjoint(map(str.lower, words))
+    return name_key(name) in LABEL | CODER | ITEM_NAMES or not _NO_CODER.isdisjoint(map(str.lower, words))
 
 
 def is_unnamed(name: str) -> bool:

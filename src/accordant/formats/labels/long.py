@@ -7,6 +7,7 @@ import numpy as np
 
 from accordant.formats.labels.answers import ALL, SKIPPED, Answers, Layout, detail
 from accordant.formats.labels.columns import CODER, LABEL, TEXTS, detail_columns, is_unnamed, item_columns
+from accordant.formats.labels.numbers import number_in
 from accordant.formats.tables.coded import Coded, as_list, coded, is_null
 from accordant.formats.tables.identifiers import combined, texts_of
 from accordant.formats.tables.table import Table, name_key
@@ -47,11 +48,19 @@ def read_long(table: Table, layout: Layout, coder: str | None) -> Answers:
         lambda: coded(table.column(label)),
         lambda: None if coder is None else coded(table.column(coder)),
     )
+    if (
+        len(table.names) == 1
+        and name_key(label) not in LABEL
+        and (number_in(label) is not None or label in texts_of(labels.values))
+    ):
+        raise table.refusal(
+            f"the first row holds the label {label}, not a column's name", 'Add a header row with "label"'
+        )
     notes: list[str] = []
     if table.named(["assignmentstatus"]):
         labels, notes = _without_rejected(table, labels)
     if coders is not None and layout.coders and list(layout.coders) != [ALL]:
-        coders, labels = _only_picked(table, coders, labels, [*layout.coders, *filter(None, [layout.reference])])
+        coders, labels = _only_picked(table, coders, labels, layout)
     by_user = coder is None and bool(table.named(["text", "data"])) and isinstance(table.head(label, 1)[0], list)
     named = ", ".join(f'"{name}"' for name in items)
     return Answers(
@@ -75,7 +84,7 @@ def _label_column(table: Table, free: Sequence[str]) -> str:
         return found[0]
     if not found:
         raise table.refusal(f"no column is left for the label among {some(table.names, 12)}", "Name it with --label")
-    remedy = "Name it with --label. If each of these columns is an item, pass --transposed"
+    remedy = "Name it with --label. If these columns are coders, name them with --coders; if items, pass --transposed"
     raise table.refusal(f"the label could be in any of the columns {some(found, 12)}", remedy)
 
 
@@ -101,9 +110,10 @@ def _skipping(labels: Coded, rows: Mask) -> Coded:
     return Coded(np.where(rows, len(labels.values), labels.codes.astype(np.intp)), [*as_list(labels.values), SKIPPED])
 
 
-def _only_picked(table: Table, coders: Coded, labels: Coded, picked: Sequence[str]) -> tuple[Coded, Coded]:
+def _only_picked(table: Table, coders: Coded, labels: Coded, layout: Layout) -> tuple[Coded, Coded]:
     names = texts_of(coders.values)
-    if unknown := [name for name in picked if name not in names]:
+    picked = {*layout.coders, layout.reference}
+    if unknown := [name for name in layout.coders if name not in names]:
         raise table.refusal(
             f"there is no coder {unknown[0]}", f"Give --coders some of {some(sorted(filter(None, names)), 12)}"
         )

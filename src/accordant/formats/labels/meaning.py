@@ -98,16 +98,19 @@ class _Cells:
     def __init__(self, answers: Answers, coder: Codes, rules: Rules) -> None:
         self.answers, self.coder, self.rules = answers, coder, rules
         self.codes, values = answers.label.pruned()
-        self.values = as_list(values)
+        # A tuple is one compound label, unless the distance is one between sets.
+        self.values = [
+            frozenset(each) if rules.wants_sets and isinstance(each, tuple) else each for each in as_list(values)
+        ]
         self.notes: list[str] = []
-        lists = [value for value in self.values if isinstance(value, frozenset | tuple)]
+        lists = [value for value in self.values if isinstance(value, frozenset)]
         self.are_sets = bool(rules.sets) or rules.wants_sets or any(len(each) != 1 for each in lists)
         self.atoms = [self._atoms(value) for value in self.values]
 
     def _atoms(self, value: Any) -> tuple[str | float, ...] | None:
         if value is SKIPPED:
             return None
-        if isinstance(value, frozenset | tuple):
+        if isinstance(value, frozenset):
             return tuple(atom for atom in map(_atom, value) if atom != "")
         atom = _atom(value)
         if atom == "":

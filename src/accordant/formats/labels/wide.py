@@ -11,6 +11,7 @@ import numpy as np
 from accordant.formats.labels.answers import ALL, Answers, Layout, detail, stacked
 from accordant.formats.labels.columns import (
     CODER,
+    ITEM_NAMES,
     ITEM_TIERS,
     TEXTS,
     detail_columns,
@@ -45,6 +46,8 @@ def read_wide(table: Table, layout: Layout) -> Answers:
     texts = _text_columns(free, heads)
     if not items and free and free[0] == table.names[0] and _is_id(table, free[0], heads, is_picked):
         items = free[:1]
+    numberings = {*table.named(ITEM_NAMES), *filter(is_unnamed, table.names[:1])}
+    free = [name for name in free if not (name in numberings and _is_distinct(heads[name]))]
     coders = list(dict.fromkeys([*(picked or (name for name in free if name not in (*items, *texts))), *reference]))
     columns = {name: coded(table.column(name)) for name in coders}
     if not layout.coders:
@@ -104,12 +107,17 @@ def _text_columns(free: Sequence[str], heads: Mapping[str, Sequence[_Value]]) ->
     return sorted(found, key=lambda name: -sum(len(str(cell)) for cell in heads[name]))
 
 
+def _is_distinct(head: Sequence[_Value]) -> bool:
+    cells = [cell for cell in head if cell != ""]
+    return len(set(cells)) == len(cells) > 1
+
+
 def _is_id(table: Table, name: str, heads: Mapping[str, Sequence[_Value]], is_picked: bool) -> bool:
     """Whether the first column, whose name does not say so, holds ids."""
     cells = [cell for cell in heads[name] if cell != ""]
     if is_unnamed(name):
         return True
-    if len(set(cells)) < max(len(cells), 2) or len(table.names) < 3:
+    if not _is_distinct(cells) or len(table.names) < 3:
         return False
     others = [cell for other, head in heads.items() if other != name for cell in head if cell != ""]
     shared = len(set(others).intersection(cells))
@@ -147,7 +155,7 @@ def _require_upright(table: Table, coders: Sequence[str], items: Sequence[str]) 
 
 
 def looks_transposed(rows: int, columns: int) -> bool:
-    return columns > 10 and columns >= 3 * rows
+    return columns > 4 and columns >= 2 * rows
 
 
 def looks_like_counts(columns: Sequence[Sequence[object]]) -> bool:
@@ -176,7 +184,7 @@ def _require_coders(
         more = "; a gold standard can be the --reference. For a table with a row a rating, pass --coder and --label"
         return table.refusal(f"the column {name} {why}, so it may be no coder", remedy + more)
 
-    if len(used) > 1 and all(_value(name) in columns_with for name in used):
+    if len(used) > 1 and all(_value(name) in columns_with or isinstance(_value(name), float) for name in used):
         raise table.refusal(
             "the first row holds labels, not names", "Add a header row, or pass --coders all if it is one"
         )
@@ -190,6 +198,11 @@ def _require_coders(
             raise ask(name, "has no name" if is_unnamed(name) else "is named like a summary or a remark")
         if len(used) > 1 and all(columns_with[label] == 1 for label in labels) and not _measures_alike(name, used):
             raise ask(name, "shares no label with the others")
+        if (
+            _is_distinct(heads[name])
+            and len(labels) > 2 * max((len(used[other]) for other in used if other != name), default=len(labels)) + 2
+        ):
+            raise ask(name, "has another value on every row")
 
 
 def _labels_in(column: Coded, separator: str | None) -> set[_Value]:

@@ -32,7 +32,7 @@ def below_header(grid: Grid, usual: Collection[str] = ()) -> Table:
     cells, raw = grid.cells.slice(number + 1), grid.cells.row(number)
     named = [(column, cell) for column, cell in zip(cells.columns, raw, strict=True) if cell]
     # Files that were joined repeat their header.
-    repeated = cells[named[0][0]].eq_missing(named[0][1])
+    repeated = cells[named[0][0]].eq_missing(named[0][1]) & any(name_key(cell) in usual for cell in header)
     if repeated.any():
         repeated = cells.select(
             pl.all_horizontal(pl.col(column).eq_missing(cell) for column, cell in named)

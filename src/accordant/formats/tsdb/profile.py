@@ -145,13 +145,8 @@ class Profile:
 
 def _by_parse(marks: pl.DataFrame) -> pl.DataFrame:
     state, kind, mark = pl.col("d-state"), pl.col("d-type"), pl.col("mark")
-    key = (
-        unescaped(pl.col("d-key").fill_null(""))
-        .str.to_lowercase()
-        .str.replace_many(["\n", "\t", "@^"], [" ", " ", "@"])
-    )
-    span = pl.col("d-start").fill_null(0), pl.col("d-end").fill_null(0)
-    line = pl.format("{} {}\t{}\t{}", *span, kind, key.str.strip_chars().str.strip_prefix("^"))
+    key = pl.col("d-key").fill_null("").str.replace_many(_IN_KEYS, leftmost=True).str.strip_chars(" ^\r")
+    line = pl.format("{} {}\t{}\t{}", pl.col("d-start").fill_null(0), pl.col("d-end").fill_null(0), kind, key)
     states = {
         "yes": [_CLICKED_YES, _IMPLIED_YES],
         "no": [_CLICKED_NO, _IMPLIED_NO],

@@ -44,7 +44,9 @@ def _units_rated(votes: Votes, coders: int) -> Floats:
     return sum_by(keys % coders, np.ones(len(keys)), coders)
 
 
-def label_bias(votes: Votes, labels: Sequence[str], coders: Sequence[str], noun: str) -> Patterns:
+def label_bias(
+    votes: Votes, labels: Sequence[str], coders: Sequence[str], noun: str, phrase: str = 'chooses "{}"'
+) -> Patterns:
     """The labels that a coder gives more, or less, often than the others do on the same items."""
     keys, terms = _label_terms(votes, len(coders))
     if not len(keys):
@@ -55,6 +57,8 @@ def label_bias(votes: Votes, labels: Sequence[str], coders: Sequence[str], noun:
     tests = int(np.count_nonzero(units) * np.count_nonzero(votes.frequencies)) * (1 if two else 2)
     p = excess_p_values(np.abs(terms.excess), terms.squares, terms.variance, units[coder], tests)
     shown = np.flatnonzero(terms.excess > 0 if two else np.abs(terms.excess) > 1e-9)
+    if np.count_nonzero(votes.frequencies) == 2:  # and so is one label's surplus the other's lack
+        shown = shown[label[shown] != votes.frequencies.argmax()]
     shown = shown[np.lexsort((-np.abs(terms.excess[shown]).round(9), p[shown] >= FAMILY_LEVEL))][:MOST_ROWS]
     own = _uses(votes, keys[shown])
     findings, rows = [], []
@@ -65,7 +69,7 @@ def label_bias(votes: Votes, labels: Sequence[str], coders: Sequence[str], noun:
             rest = next(coders[c] for c in np.flatnonzero(units).tolist() if c != coder[at]) if two else "the others"
             often = "more" if uses > others else "less"
             times = f"{uses:,.0f} times against {abs(others):,.0f} on the same items"
-            text = f'{who} chooses "{what}" {often} often than {rest}: {times}.'
+            text = f"{who} {phrase.format(what)} {often} often than {rest}: {times}."
             findings.append(Finding("bias", text, float(abs(terms.excess[at]) / votes.disputed)))
     caption = f"How often a coder chose a {noun}, the others' mean on the same items, and the corrected p-value."
     columns = ["coder", noun.replace(" ", "_"), "uses", "others", "p"]

@@ -1,6 +1,6 @@
 """Gamma: the disorder of the best alignment, against that of the same spans shifted at random."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -24,8 +24,9 @@ GAMMA = Measure(
     citation=references.MATHET,
     when_empty="nobody marked a span",
 )
-# As many shifts as give about this many shifted spans, which keeps the Monte Carlo error near 1% of chance.
-_SHIFTED_SPANS, _FEWEST_SHIFTS, _MOST_SHIFTS = 20_000, 5, 300
+# Shifts are drawn in rounds, until the chance term is this precise or the work has reached a limit.
+_PRECISION, _MOST_SHIFTS, _MOST_SHIFTED_SPANS = 0.01, 300, 300_000
+_SPANS_A_ROUND, _SHIFTS_A_ROUND = 5_000, (10, 100)
 _UNITS_AT_ONCE = 2_000
 
 
@@ -48,15 +49,16 @@ class GammaScorer:
         if whole not in self._known:
             units, coders = self._units.selected(whole, every_coder=False)
             units = _in_order_of_content(units)
-            shifts = int(np.clip(_SHIFTED_SPANS // max(len(units.start), 1), _FEWEST_SHIFTS, _MOST_SHIFTS))
-            start = np.concatenate([units.start, *_shifted_starts(units, shifts, np.random.default_rng(self._seed))])
-            continuum = (units.document + len(coders) * np.arange(shifts + 1)[:, None]).ravel()
-            coder, label = np.tile(units.coder, shifts + 1), np.tile(units.label, shifts + 1)
-            size = np.tile(units.end - units.start, shifts + 1)
-            costs = _in_batches(
-                Continua(continuum, coder, label, start, start + size, np.tile(coders, shifts + 1))
-            ).reshape(shifts + 1, -1)
-            self._known[whole] = _Costs(costs[0], costs[1:], sum_by(units.document, None, len(coders)), coders)
+            random, spans = np.random.default_rng(self._seed), max(len(units.start), 1)
+            a_round = 3 if spans > _MOST_SHIFTED_SPANS / 10 else int(np.clip(_SPANS_A_ROUND // spans, *_SHIFTS_A_ROUND))
+            shifted = np.zeros((0, len(coders)))
+            while not len(shifted) or (
+                _chance_error(shifted) > _PRECISION * shifted.mean(axis=0).sum()
+                and len(shifted) < min(_MOST_SHIFTS, _MOST_SHIFTED_SPANS / spans)
+            ):
+                shifted = np.vstack([shifted, _costs_at(list(_shifted_starts(units, a_round, random)), units, coders)])
+            observed = _costs_at([units.start], units, coders)[0]
+            self._known[whole] = _Costs(observed, shifted, sum_by(units.document, None, len(coders)), coders)
         return self._known[whole]
 
     def scores(
@@ -72,7 +74,7 @@ class GammaScorer:
         if score.value is None:
             return {GAMMA.name: score}
         mean_spans, chance = (spans[kept] / coders[kept]).sum(), shifted[:, kept].mean(axis=0).sum()
-        error = np.sqrt(shifted[:, kept].var(axis=0, ddof=1).sum() / len(shifted)) / chance * (1 - score.value)
+        error = _chance_error(shifted[:, kept]) / chance * (1 - score.value)
         extras = {
             "disorder": observed[kept].sum() / mean_spans,
             "expected_disorder": chance / mean_spans,
@@ -83,6 +85,24 @@ class GammaScorer:
     def by_document(self, selection: Selection, document_of_unit: Codes, documents: int) -> Mapping[str, Column]:
         observed, shifted, spans, _ = self._costs(selection)
         return {GAMMA.name: disorder_column(observed, shifted.mean(axis=0), spans)}
+
+
+def _chance_error(shifted: Floats) -> float:
+    return float(np.sqrt(shifted.var(axis=0, ddof=1).sum() / len(shifted)))
+
+
+def _costs_at(starts: Sequence[Floats], units: Units, coders: Codes) -> Floats:
+    """For each placing of the spans, each document's least cost."""
+    times, start = len(starts), np.concatenate(starts)
+    continuum = (units.document + len(coders) * np.arange(times)[:, None]).ravel()
+    coder, label, size = (
+        np.tile(units.coder, times),
+        np.tile(units.label, times),
+        np.tile(units.end - units.start, times),
+    )
+    return _in_batches(Continua(continuum, coder, label, start, start + size, np.tile(coders, times))).reshape(
+        times, -1
+    )
 
 
 def _in_order_of_content(units: Units) -> Units:

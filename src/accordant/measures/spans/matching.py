@@ -159,9 +159,9 @@ def span_tally(first: Sequence[Span], second: Sequence[Span]) -> tuple[dict[str,
     labels = Counter({(label, label): count for label, count in shared.items()})
     labels.update((one.label, other.label) for kind, one, other in differing if kind == "label" and one and other)
     marked = Counter(
-        ("missed" if one is None else "marked", "missed" if other is None else "marked") for _, one, other in differing
+        ("misses" if one is None else "marks", "misses" if other is None else "marks") for _, one, other in differing
     )
-    marked["marked", "marked"] += shared.total()
+    marked["marks", "marks"] += shared.total()
     return {
         "exact": Matches(shared.total(), total),
         "overlap": Matches(overlapping.total(), total),

@@ -9,6 +9,8 @@ from accordant.stats.coefficients import Matches
 
 _END = r"([^\s<(]+)(?:<(-?\d+:-?\d+)>)?(?:\((.{0,200}?)\))?"
 _KEY = re.compile(rf"{_END} (arg[0-9]?|bv|marg|[lr]-(?:index|hndl)) {_END}")  # not a property, as in `_dog_n NUM sg`
+# Grammar Matrix grammars give a coordination a C-ARG in place of the ARG0 that PyDelphin needs.
+_COORDINATION = re.compile(r"(LBL:\s*\w+\s+)C-ARG:")
 
 
 class _End(NamedTuple):
@@ -37,7 +39,7 @@ def dependencies_of(mrs: str) -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            return eds.from_mrs(simplemrs.decode(mrs))
+            return eds.from_mrs(simplemrs.decode(_COORDINATION.sub(r"\1ARG0:", mrs)))
         except Exception:  # on an ill-formed MRS it raises errors of many kinds
             return None
 

@@ -17,6 +17,7 @@ from accordant.result.drawings import Branch, TreeDrawing
 MOST_LEAVES = 1_000
 _LINE, _PADDING, _TOP = 15, 9, 28
 _CELL, _LABEL_CELL = 6.7, 6.4  # the width of an average character, with room to spare
+_WIDEST_SIDE = 560  # a wider phrase structure names only the nodes that differ
 _CELLS_A_LINE, _MOST_LINES, _LONGEST_LABEL = 54, 8, 26
 
 
@@ -73,12 +74,18 @@ class _Side:
                 self.y.append((self.y[below[0]] + self.y[below[-1]]) / 2)
             height.append(1 + max((height[child] for child in below), default=-1))
             self.children[branch.parent].append(node)
+        self.names_agreed = True
         self.x = self._outward(height)
+        if not self.has_roles and self.edges[-1] > _WIDEST_SIDE:
+            self.names_agreed = False
+            self.x = self._outward(height)
         self.width = max(map(self._reach, range(len(branches))), default=0)
 
     def _label(self, node: int) -> str:
         branch = self.branches[node]
         if not branch.label or (branch.parent is not None and self.head.get(branch.parent) == node):
+            return ""
+        if branch.status == "same" and not self.names_agreed:
             return ""
         short = branch.label if len(branch.label) <= _LONGEST_LABEL else branch.label[: _LONGEST_LABEL - 1] + "…"
         return SIGNS[branch.status] + short
