@@ -39,6 +39,7 @@ def semantic_forests():
             f"{node.predicate}_rel {role.replace('BV', 'ARG0')} {graph[target].predicate}_rel"
             for node in graph.nodes
             for role, target in node.edges.items()
+            if target in graph
         ]
         triples = frozenset((6, key, 0, 0) for key in keys)
         parses[parse].setdefault(triples, Parse(derivation, triples, mrs))

@@ -155,6 +155,17 @@ def test_a_file_for_each_coder(write):
         accordant.labels(write("d.csv", "label\nx\ny\n"), write("e.csv", "label\nx\ny\nx\n"))
 
 
+def test_coders_are_picked_from_any_source(write):
+    files = [
+        write(f"{coder}.csv", "label\n" + "".join(f"{row[at % 2]}\n" for row in RATINGS) + "\n" * at)
+        for at, coder in enumerate("abc")
+    ]
+    assert accordant.labels(*files, coders="a.csv,b.csv").scores["kappa"] == pytest.approx(0.5)
+    assert accordant.labels(write("t.csv", LONG + "1,c,high\n"), coders="a,b").scores["kappa"] == pytest.approx(0.5)
+    with refused("no coder z"):
+        accordant.labels("t.csv", coders="a,z")
+
+
 def lines(records):
     return "".join(json.dumps(record) + "\n" for record in records)
 

@@ -81,6 +81,11 @@ def test_a_discontinuous_span_is_one_span(write):
     assert accordant.spans(first, write("c.ann", "T1\tX 4 7\tand\n")).scores["overlap_f1"] == 0
 
 
+def test_label_is_not_taken_for_a_filter(write):
+    with refused("--label picks a layer"):
+        accordant.spans(write("a.ann", BRAT), write("b.ann", BRAT), label="PER")
+
+
 def test_brat_offsets_survive_changed_line_ends(write):
     for coder, text in (("a", "x\n\nKim"), ("b", "x\r\n\r\nKim")):
         write(f"{coder}/t.txt", text)

@@ -54,7 +54,7 @@ def _answers(ratings: Any, options: LabelOptions) -> Answers:
 
 
 def _score(name: str, answers: Answers, options: LabelOptions, interval: bool) -> Score:
-    ratings, notes, invalid = ratings_of(answers, options.rules, options.repeats)
+    ratings, notes, invalid = ratings_of(answers.of_picked(options.layout), options.rules, options.repeats)
     if invalid:
         raise InputError(invalid)
     for note in notes:  # a Score has no notes of its own

@@ -35,8 +35,8 @@ class _Part(NamedTuple):
 
 
 def gather(sources: Sequence[Any], layout: Layout, options: Options) -> Gathered:
-    if len(sources) == 1 and isinstance(sources[0], Mapping) and _is_long(sources[0], layout):
-        return Gathered(read_answers(sources[0], layout), options.reference, [], {})
+    if len(sources) == 1 and isinstance(sources[0], Mapping) and _is_table(sources[0], layout):
+        sources = [{"table": sources[0]}]
     if len(sources) == 1 and isinstance(sources[0], str | os.PathLike) and os.path.isdir(sources[0]):
         sources = [path for _, path in files_under(Path(sources[0]), SUFFIXES)] or sources
     coders, reference = name_coders(sources, options.reference)
@@ -56,11 +56,13 @@ def gather(sources: Sequence[Any], layout: Layout, options: Options) -> Gathered
     answers = joined(_with_coders([_with_document(part) for part in parts], reference))
     if len(parts) > 1 and TEXT in answers.details:
         _require_equal_texts(answers)
-    return Gathered(answers, reference, files, unread)
+    return Gathered(answers.of_picked(layout), reference, files, unread)
 
 
-def _is_long(columns: Mapping[Any, Any], layout: Layout) -> bool:
-    return layout.coder is not None or any(name_key(str(name)) in CODER | {"item", "id"} for name in columns)
+def _is_table(columns: Mapping[Any, Any], layout: Layout) -> bool:
+    return layout.coder is not None or (
+        len(columns) > 2 and any(name_key(str(name)) in CODER | {"item", "id"} for name in columns)
+    )
 
 
 def _documents(coder: Coder) -> list[tuple[str, Any]]:

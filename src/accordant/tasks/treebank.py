@@ -29,8 +29,9 @@ from accordant.tasks.options import CommonOptions, Options
 from accordant.tasks.result import Result
 from accordant.tasks.study import Study
 from accordant.tasks.summary import summarise
-from accordant.tasks.treebank_account import Account, LazySentences
-from accordant.tasks.treebank_corpus import Treebanks
+from accordant.tasks.treebank_account import Account
+from accordant.tasks.treebank_corpus import LazySentences, Treebanks
+from accordant.tasks.treebank_disputes import evidence_of
 
 
 @collector_paused()
@@ -64,7 +65,7 @@ def treebank(
         )
     work = partial(tally_sentences, options == "all", edm)
     tallies = join(settings.runner.map(work, LazySentences(scored), 2_000))
-    account = Account(panel, corpus.profiles, units, paired, scored, tallies, options == "all")
+    account = Account(panel, units, paired, scored, tallies)
     scorer = PairwiseScorer([*y_kappa.MEASURES, *([y_kappa.EDM] if edm else [])], tallies)
     study = Study(
         task="treebank",
@@ -74,7 +75,7 @@ def treebank(
         shared_pairs=scorer.pairs,
         settings={"options": options} | ({"trees": "optional"} if logs_only else {}),
         counts=account.counts(),
-        evidence=account.evidence(),
+        evidence=evidence_of(account, corpus.profiles, options == "all"),
         inputs=[file for profile in corpus.profiles for file in profile.database.files],
         unit="sentence",
         documents=corpus.names,

@@ -1,10 +1,11 @@
 """Read the coders' profiles, and pair their sentences."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,9 +14,12 @@ from accordant.corpus.coders import Panel
 from accordant.corpus.documents import Document
 from accordant.corpus.sentences import OTHER, ROW, pair_sentences
 from accordant.formats.tsdb.profile import Profile
-from accordant.model.decision_log import CHAIN, DEPENDENCY
+from accordant.measures.treebank.tallying import Sentence
+from accordant.model.decision_log import CHAIN, DEPENDENCY, Log
 from accordant.problems import InputError, Problem, refusal
 from accordant.stats.arrays import Codes
+
+_LOGS = [list(Log._fields), [OTHER + name for name in Log._fields]]
 
 
 @dataclass
@@ -113,3 +117,23 @@ def _require_same_tokens(rows: pl.DataFrame, folders: Sequence[Path]) -> None:
             "their number of tokens"
         )
         raise refusal(message, "Parse both with the same grammar and preprocessor", " and ".join(map(str, folders)))
+
+
+class LazySentences(Sequence[Any]):
+    """The rows of a frame, which become Python objects only when a batch is worked on or sent to a worker."""
+
+    def __init__(self, rows: pl.DataFrame) -> None:
+        self._rows = rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, at: Any) -> Any:
+        return LazySentences(self._rows[at]) if isinstance(at, slice) else next(iter(self[at : at + 1]))
+
+    def __iter__(self) -> Iterator[Sentence]:
+        logs = (map(Log, *(self._rows[name].to_list() for name in names)) for names in _LOGS)
+        return map(Sentence, self._rows["unit"].to_list(), self._rows.select("coder", "other_coder").rows(), *logs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)

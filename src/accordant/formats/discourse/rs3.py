@@ -22,10 +22,7 @@ _PARSER = etree.XMLParser(
 
 
 def read(path: Path, encoding: str = "utf-8") -> DiscourseTree:
-    try:
-        return parse(read_text(path, encoding, MAX_DOCUMENT_BYTES))
-    except InputError as error:
-        raise error.in_file(path) from None
+    return parse(read_text(path, encoding, MAX_DOCUMENT_BYTES))
 
 
 def parse(text: str) -> DiscourseTree:

@@ -9,8 +9,9 @@ import numpy as np
 
 from accordant.formats.tables.coded import Coded, as_list, coded, taken
 from accordant.formats.tables.identifiers import identifiers, texts_of
-from accordant.problems import InputError, refusal
-from accordant.stats.arrays import Codes, Floats
+from accordant.formats.tables.table import name_key
+from accordant.problems import InputError, refusal, some
+from accordant.stats.arrays import Codes, Floats, Mask
 
 ALL = "all"  # for --coders
 TEXT = "\0text"  # among the details, the items' text
@@ -52,6 +53,24 @@ class Answers:
 
     def of_coder(self, name: str) -> "Answers":
         return replace(self, coder=Coded(np.zeros(len(self.label.codes), np.uint8), [name]))
+
+    def of_picked(self, layout: Layout) -> "Answers":
+        """Only the answers of the `--coders` and the reference."""
+        if self.coder is None or list(layout.coders) in ([], [ALL]):
+            return self
+        names = texts_of(self.coder.values)
+        if unknown := [name for name in layout.coders if name_key(name) not in set(map(name_key, names))]:
+            raise refusal(
+                f"there is no coder {unknown[0]}", f"Give --coders some of {some(sorted(filter(None, names)), 12)}"
+            )
+        picked = {name_key(name) for name in (*layout.coders, layout.reference or "")}
+        names = [name if name_key(name) in picked else "" for name in names]
+        others = np.array([not name for name in names])[self.coder.codes]
+        return replace(self, coder=Coded(self.coder.codes, names), label=skipping(self.label, others))
+
+
+def skipping(labels: Coded, rows: Mask) -> Coded:
+    return Coded(np.where(rows, len(labels.values), labels.codes.astype(np.intp)), [*as_list(labels.values), SKIPPED])
 
 
 def detail(column: Callable[[], Any], period: int | None = None) -> Callable[[Codes], list[str]]:

@@ -31,11 +31,22 @@ def read_label_studio(records: Records, layout: Layout) -> Answers:
     for each in annotations:
         with records.reading(each.row, "Label Studio"):
             results = [result for result in each.results if result.get("from_name") == control and _is_choice(result)]
-            item = " / ".join(str(each.data[name]) for name in layout.item) or each.task
+            item = _named_item(records, each.row, each.data, layout) or each.task
             rows += [_Row(each.row, item, each.coder, _choice(result), each.data) for result in results]
     if unanswered := len(annotations) - len(rows):
         notes.append(f"{records.path.name}: annotations without a choice for {control} are gaps ({unanswered:,}).")
     return _answers(records, rows, layout, f'a Label Studio export, with the labels of "{control}"', notes)
+
+
+def _named_item(records: Records, row: int, fields: Mapping[str, Any], layout: Layout) -> str:
+    if lacking := [name for name in layout.item if name not in fields]:
+        raise refusal(
+            f"there is no field {lacking[0]}",
+            f"Give --item one of {some(fields, 12)}",
+            records.path,
+            records.place(row),
+        )
+    return " / ".join(str(fields[name]) for name in layout.item)
 
 
 def _is_choice(result: Mapping[str, Any]) -> bool:
@@ -56,13 +67,17 @@ def _choice(result: Mapping[str, Any]) -> Any:
 
 
 def read_prodigy(records: Records, layout: Layout) -> Answers:
+    if layout.label or layout.coder:
+        raise refusal(
+            "a Prodigy export has its labels and coders in fixed places", "Leave out --label and --coder", records.path
+        )
     has_choices = any("accept" in record or "options" in record for record in records.rows)
     if not has_choices and any(record.get("spans") for record in records.rows) and "label" not in records.rows[0]:
         raise refusal("the export holds spans, not choices", "Score it with accordant spans", records.path)
     rows, unused = [], Counter[str]()
     for at, record in enumerate(records.rows):
         with records.reading(at, "Prodigy"):
-            item = record["_input_hash"]
+            item = _named_item(records, at, record, layout) or record["_input_hash"]
             answer: Any = prodigy_answer(record)
             if answer != "accept" and (has_choices or answer != "reject"):
                 unused[str(answer)] += 1

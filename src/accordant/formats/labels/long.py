@@ -5,14 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from accordant.formats.labels.answers import ALL, SKIPPED, Answers, Layout, detail
+from accordant.formats.labels.answers import SKIPPED, Answers, Layout, detail, skipping
 from accordant.formats.labels.columns import CODER, LABEL, TEXTS, detail_columns, is_unnamed, item_columns
 from accordant.formats.labels.numbers import number_in
 from accordant.formats.tables.coded import Coded, as_list, coded, is_null
 from accordant.formats.tables.identifiers import combined, texts_of
 from accordant.formats.tables.table import Table, name_key
 from accordant.problems import counted, some
-from accordant.stats.arrays import Mask
 from accordant.stats.threads import at_once
 
 
@@ -59,8 +58,6 @@ def read_long(table: Table, layout: Layout, coder: str | None) -> Answers:
     notes: list[str] = []
     if table.named(["assignmentstatus"]):
         labels, notes = _without_rejected(table, labels)
-    if coders is not None and layout.coders and list(layout.coders) != [ALL]:
-        coders, labels = _only_picked(table, coders, labels, layout)
     by_user = coder is None and bool(table.named(["text", "data"])) and isinstance(table.head(label, 1)[0], list)
     named = ", ".join(f'"{name}"' for name in items)
     return Answers(
@@ -103,22 +100,7 @@ def _without_rejected(table: Table, labels: Coded) -> tuple[Coded, list[str]]:
     if not rejected.any():
         return labels, []
     note = f"{table.file}: left out {counted(int(rejected.sum()), 'rejected assignment')}."
-    return _skipping(labels, rejected), [note]
-
-
-def _skipping(labels: Coded, rows: Mask) -> Coded:
-    return Coded(np.where(rows, len(labels.values), labels.codes.astype(np.intp)), [*as_list(labels.values), SKIPPED])
-
-
-def _only_picked(table: Table, coders: Coded, labels: Coded, layout: Layout) -> tuple[Coded, Coded]:
-    names = texts_of(coders.values)
-    picked = {*layout.coders, layout.reference}
-    if unknown := [name for name in layout.coders if name not in names]:
-        raise table.refusal(
-            f"there is no coder {unknown[0]}", f"Give --coders some of {some(sorted(filter(None, names)), 12)}"
-        )
-    others = np.array([name not in picked for name in names])[coders.codes]
-    return Coded(coders.codes, [name if name in picked else "" for name in names]), _skipping(labels, others)
+    return skipping(labels, rejected), [note]
 
 
 def _doccano_labels(labels: Coded) -> Coded:

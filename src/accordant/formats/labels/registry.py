@@ -11,7 +11,7 @@ from accordant.formats.labels.columns import USUAL
 from accordant.formats.labels.long import coder_column, read_long
 from accordant.formats.labels.wide import read_wide
 from accordant.formats.tables.table import Table, from_columns, from_frame, from_records, is_frame
-from accordant.problems import InputError
+from accordant.problems import InputError, some
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *JSON_SUFFIXES)
 
@@ -57,6 +57,8 @@ def _read_table(table: Table, layout: Layout, alone: bool) -> Answers:
         raise table.refusal("the table has no rows below its header", "Check that it is the right table")
     coder = None if layout.transposed else coder_column(table, layout)
     is_picked = layout.coders and layout.coder is None and set(layout.coders) <= set(table.names)
+    if coder is None and alone and layout.label is not None:
+        raise table.refusal("no column names the coder", f"Give --coder one of {some(table.names, 12)}")
     if layout.transposed or is_picked or (coder is None and alone):
         return read_wide(table, layout)
     return read_long(table, layout, coder)

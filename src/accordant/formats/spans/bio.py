@@ -12,6 +12,7 @@ _Row = tuple[int, str, str]  # a line's number, its token and its tag; an empty 
 
 
 def read(path: Path, settings: Settings) -> Shelved:
+    settings.require_one_layer(path)
     documents: list[list[_Row]] = [[]]
     for number, line in enumerate(lines_of(read_text(path, settings.encoding)), 1):
         cells = [cell.strip() for cell in line.strip().split("\t")] if "\t" in line.strip() else line.split()

@@ -18,6 +18,7 @@ def text_file(path: Path) -> Path:
 
 
 def read(path: Path, settings: Settings) -> SpanDocument:
+    settings.require_one_layer(path)
     document, entities = SpanDocument(origin=str(path)), []
     for number, line in enumerate(lines_of(read_text(path, settings.encoding, MAX_DOCUMENT_BYTES)), 1):
         if entity := _ENTITY.fullmatch(line):

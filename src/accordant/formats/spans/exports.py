@@ -27,6 +27,7 @@ def read(path: Path, settings: Settings) -> Shelved:
     records = read_records(path, settings.encoding)
     if records.are_label_studio:
         return _label_studio(records, settings)
+    settings.require_one_layer(path)
     return _prodigy(records) if records.are_prodigy else _doccano(records)
 
 

@@ -3,14 +3,21 @@
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
 from accordant.model.spans import SpanDocument
+from accordant.problems import refusal
 
 
 class Settings(NamedTuple):
     encoding: str = "utf-8"
     label: str | None = None  # which control, layer or column holds the labels
+
+    def require_one_layer(self, path: Path) -> None:
+        if self.label is not None:
+            remedy = "Leave it out; --all and the report give the agreement on each label"
+            raise refusal("--label picks a layer or control, and this format has only one", remedy, path)
 
 
 class Shelved(NamedTuple):

@@ -21,6 +21,15 @@ class Grid:
         breaks = self.cells.head(row).select(pl.all().str.count_matches("\n", literal=True).sum()).row(0)
         return f"line {row + sum(breaks) + 1}"
 
+    @property
+    def end(self) -> int:
+        """The number of rows up to the last that is not blank."""
+        is_filled = pl.any_horizontal(pl.all().str.contains(r"\S"))
+        for start in (max(len(self.cells) - 1_000, 0), 0):
+            if (last := self.cells.slice(start).select(is_filled.arg_true().max()).item()) is not None:
+                return int(start + last + 1)
+        return 0
+
     def filled_rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row that is not blank: its number from 0, and its trimmed cells."""
         for number, row in enumerate(self.cells.iter_rows()):

@@ -29,7 +29,7 @@ def below_header(grid: Grid, usual: Collection[str] = ()) -> Table:
     if not top:
         raise refusal("the table is empty", "Check that it is the right file", grid.path)
     number, header = top[_header_among([cells for _, cells in top], usual)]
-    cells, raw = grid.cells.slice(number + 1), grid.cells.row(number)
+    cells, raw = grid.cells[number + 1 : grid.end], grid.cells.row(number)
     named = [(column, cell) for column, cell in zip(cells.columns, raw, strict=True) if cell]
     # Files that were joined repeat their header.
     repeated = cells[named[0][0]].eq_missing(named[0][1]) & any(name_key(cell) in usual for cell in header)
