@@ -120,6 +120,13 @@ def test_a_long_table_is_read_alike_grouped_shuffled_and_from_pandas(prefix):
         assert accordant.labels(each).scores["alpha"] == expected
 
 
+def test_a_frame_of_an_array_and_a_mapping_of_mappings():
+    table = rating_matrix(0, 20, 3)
+    by_coder = {f"c{at}": dict(reversed(list(enumerate(column)))) for at, column in enumerate(table.T.tolist())}
+    for ratings in (pd.DataFrame(table), by_coder, pl.DataFrame(table).lazy()):
+        assert accordant.krippendorff_alpha(ratings) == pytest.approx(nltk_task(table).alpha())
+
+
 def test_a_masked_cell_is_a_gap():
     table = np.ma.masked_equal([[1, 1], [2, 2], [1, 2], [9, 1]], 9)
     assert accordant.cohen_kappa(*table.T) == pytest.approx(0.4)

@@ -63,6 +63,8 @@ def name_coders(sources: Sequence[Any], reference: Any = None) -> tuple[list[Cod
         given: list[tuple[str | None, Any]] = [(str(name), _as_path(source)) for name, source in sources[0].items()]
     else:
         given = [_split(source) for source in sources]
+    if not given:
+        raise refusal("there is no coder", "Give the work of two coders or more")
     _require_paths(given)
     if reference is not None:
         at = _find_reference(given, reference)

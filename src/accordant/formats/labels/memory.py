@@ -23,7 +23,7 @@ def _require_sequence(source: Any, dimensions: int) -> None:
         wanted = (
             "a list, array or series of labels" if dimensions == 1 else "a frame, or rows with a label for each coder"
         )
-        raise refusal(f"a {type(source).__name__} of this shape holds no ratings", f"Give {wanted}")
+        raise refusal(f"this {type(source).__name__} is of the wrong kind or shape", f"Give {wanted}")
     if not len(source):
         raise refusal("there are no items", "Give one item or more")
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from accordant.formats.exports import JSON_SUFFIXES, read_records
 from accordant.formats.labels import exports, memory
-from accordant.formats.labels.answers import Answers, Layout
+from accordant.formats.labels.answers import Answers, Layout, joined
 from accordant.formats.labels.columns import USUAL
 from accordant.formats.labels.long import coder_column, read_long
 from accordant.formats.labels.wide import read_wide
+from accordant.formats.tables.coded import library_of
 from accordant.formats.tables.table import Table, from_columns, from_frame, from_records, is_frame
 from accordant.problems import InputError, some
 
@@ -20,15 +21,24 @@ def read_answers(source: Any, layout: Layout, encoding: str = "utf-8", alone: bo
     """`alone` says that the source is the only one, and so has to hold every coder."""
     if isinstance(source, Path):
         return _read_file(source, layout, encoding, alone)
+    if is_frame(source) and alone and _has_numbered_columns(source) and not (layout.item or layout.coder):
+        return memory.in_rows(source.to_numpy(), layout)
     if is_frame(source):
         return _read_table(from_frame(source), layout, alone)
     if isinstance(source, list | tuple) and source and all(isinstance(row, Mapping) for row in source):
         return _read_table(from_records(source), layout, alone)
     if not alone:
         return memory.one_coder(source)
+    if isinstance(source, Mapping) and any(isinstance(column, Mapping) for column in source.values()):
+        return joined([memory.one_coder(column).of_coder(str(name)) for name, column in source.items()])
     if isinstance(source, Mapping):
         return _read_table(from_columns(source), layout, alone)
     return memory.in_rows(source, layout)
+
+
+def _has_numbered_columns(frame: Any) -> bool:
+    """As pandas gives a frame that was made of an array."""
+    return library_of(frame) == "pandas" and type(frame.columns).__name__ == "RangeIndex"
 
 
 def read_either(source: Any, layout: Layout, encoding: str) -> Answers:

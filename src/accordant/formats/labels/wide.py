@@ -184,7 +184,11 @@ def _require_coders(
         more = "; a gold standard can be the --reference. For a table with a row a rating, pass --coder and --label"
         return table.refusal(f"the column {name} {why}, so it may be no coder", remedy + more)
 
-    if len(used) > 1 and all(_value(name) in columns_with or isinstance(_value(name), float) for name in used):
+    if (
+        table.file
+        and len(used) > 1
+        and all(_value(name) in columns_with or isinstance(_value(name), float) for name in used)
+    ):
         raise table.refusal(
             "the first row holds labels, not names", "Add a header row, or pass --coders all if it is one"
         )

@@ -79,7 +79,7 @@ def from_records(
 
 
 def is_frame(source: Any) -> bool:
-    return library_of(source) in ("pandas", "polars") and hasattr(source, "columns")
+    return library_of(source) in ("pandas", "polars") and hasattr(type(source), "columns")
 
 
 def from_frame(frame: Any) -> Table:
