@@ -20,7 +20,7 @@ from accordant.stats.scorer import Selection
 from accordant.stats.summing import AllThenAllButEach, Weighted
 from accordant.stats.votes import Votes
 
-_RANKS_PROBED = 32
+_RANKS_PROBED = 12
 _SMALL_TABLE = 12
 
 
