@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -18,34 +18,60 @@ _WORTH_COMPILING = 3_000_000  # cells; fewer are done before Numba has loaded
 _PAIRS_AT_ONCE = 1_000
 
 
-def edit_distances(
-    labels: Any, leftmost: Any, keyroots: Any, starts: Any, first: Any, second: Any, trees: Any, forests: Any, out: Any
+def edit_distances(  # noqa: C901 (Numba compiles one function; helpers would need compiling too)
+    labels: Any,
+    leftmost: Any,
+    starts: Any,
+    keyroots: Any,
+    root_starts: Any,
+    first: Any,
+    second: Any,
+    trees: Any,
+    forests: Any,
+    out: Any,
 ) -> None:
-    """Trees lie end to end, each node after its children. `trees` and `forests` are square tables to work in."""
+    """Trees lie end to end, each node after its children. `trees` and `forests` are square tables to work in.
+
+    `keyroots` has only inner nodes. A leaf's distance to a subtree is that subtree's size, less 1 if it has the label.
+    """
     for pair in range(len(first)):
-        a, b = starts[first[pair]], starts[second[pair]]
-        size, other_size = starts[first[pair] + 1] - a, starts[second[pair] + 1] - b
-        for i in range(size):
-            for j in range(other_size if keyroots[a + i] else 0):
-                if not keyroots[b + j]:
-                    continue
-                low, other_low = leftmost[a + i], leftmost[b + j]
+        a, b = first[pair], second[pair]
+        own, own_left = labels[starts[a] : starts[a + 1]], leftmost[starts[a] : starts[a + 1]]
+        other, other_left = labels[starts[b] : starts[b + 1]], leftmost[starts[b] : starts[b + 1]]
+        for x in range(len(own)):
+            if own_left[x] == x:
+                seen, label, of_trees = -1, own[x], trees[x]
+                for y in range(len(other)):
+                    seen = y if other[y] == label else seen
+                    of_trees[y] = y - other_left[y] + (seen < other_left[y])
+        for y in range(len(other)):
+            if other_left[y] == y:
+                seen, label = -1, other[y]
+                for x in range(len(own)):
+                    seen = x if own[x] == label else seen
+                    trees[x][y] = x - own_left[x] + (seen < own_left[x])
+        for i in keyroots[root_starts[a] : root_starts[a + 1]]:
+            for j in keyroots[root_starts[b] : root_starts[b + 1]]:
+                low, other_low = own_left[i], other_left[j]
                 above = forests[low]
                 for y in range(other_low, j + 2):
                     above[y] = y - other_low
                 for x in range(low, i + 1):
-                    row, before, of_trees, label = forests[x + 1], forests[leftmost[a + x]], trees[x], labels[a + x]
+                    row, before, of_trees, label = forests[x + 1], forests[own_left[x]], trees[x], own[x]
                     best = row[other_low] = x - low + 1
-                    on_path = leftmost[a + x] == low
+                    path = other_low if own_left[x] == low else -1
                     for y in range(other_low, j + 1):
-                        left = leftmost[b + y]
-                        both = on_path and left == other_low
-                        matched = above[y] + (label != labels[b + y]) if both else before[left] + of_trees[y]
-                        best = row[y + 1] = min(best + 1, above[y + 1] + 1, matched)
-                        if both:
-                            of_trees[y] = best
+                        deleted = above[y + 1]
+                        best = deleted + 1 if deleted < best else best + 1  # uncompiled, min() is far slower
+                        if other_left[y] == path:
+                            matched = above[y] + (label != other[y])
+                            best = of_trees[y] = matched if matched < best else best
+                        else:
+                            matched = before[other_left[y]] + of_trees[y]
+                            best = matched if matched < best else best
+                        row[y + 1] = best
                     above = row
-        out[pair] = trees[size - 1][other_size - 1]
+        out[pair] = trees[len(own) - 1][len(other) - 1]
 
 
 def can_compile() -> bool:
@@ -72,13 +98,13 @@ def _mirrored(shape: Shape) -> Shape:
     return Shape(tuple(shape.labels[node] for node in order), tuple(shape.sizes[node] for node in order), shape.length)
 
 
-def _keyroots(shape: Shape) -> set[int]:
-    """The highest node over each leftmost leaf."""
-    return set({node - size: node for node, size in enumerate(shape.sizes)}.values())
+def _keyroots(shape: Shape) -> list[int]:
+    """The highest node over each leftmost leaf, unless that is the leaf itself."""
+    return sorted({node - size: node for node, size in enumerate(shape.sizes) if size > 1}.values())
 
 
 def _work(shape: Shape) -> int:
-    return sum(shape.sizes[node] for node in _keyroots(shape))
+    return sum(shape.sizes[node] for node in _keyroots(shape)) + shape.sizes.count(1)
 
 
 class Forest:
@@ -90,16 +116,13 @@ class Forest:
             key=lambda way: sum(way[0]),
         )
         code: dict[str, int] = {}
+        roots = list(map(_keyroots, shapes))
         self._columns = (
             [code.setdefault(label, len(code)) for shape in shapes for label in shape.labels],
             [node - size + 1 for shape in shapes for node, size in enumerate(shape.sizes)],
-            [
-                int(node in roots)
-                for shape in shapes
-                for roots in [_keyroots(shape)]
-                for node in range(len(shape.sizes))
-            ],
             list(accumulate((len(shape.sizes) for shape in shapes), initial=0)),
+            list(chain.from_iterable(roots)),
+            list(accumulate(map(len, roots), initial=0)),
         )
         self._side = max((len(shape.sizes) for shape in shapes), default=0) + 1
 
@@ -110,8 +133,9 @@ class Forest:
             trees, forests = ([[0] * side for _ in range(side)] for _ in range(2))
             edit_distances(*self._columns, first.tolist(), second.tolist(), trees, forests, found)
             return np.array(found, float)
+        # Unsigned indices spare the compiled code its checks for negative ones.
         columns, compiled, out = (
-            [np.array(column, np.int64) for column in self._columns],
+            [np.array(column, np.uint32) for column in self._columns],
             _compiled(),
             np.zeros(len(first)),
         )
