@@ -16,6 +16,14 @@ def test_window_measures_equal_nltks(seed):
     assert (scores["pk"], scores["window_diff"]) == pytest.approx((pk(*gaps, 4), windowdiff(*gaps, 4)))
 
 
+@pytest.mark.parametrize("window", [3, 255, 256])
+def test_window_diff_with_more_than_256_segments(window):
+    expected = windowdiff("1" * 599, "0" * 299 + "1" * 300, window)
+    assert accordant.segments([1] * 600, [300] + [1] * 300, window=window).scores["window_diff"] == pytest.approx(
+        expected
+    )
+
+
 @pytest.mark.parametrize(
     ("second", "similarity"), [([2, 3, 6], 1), ([2, 2, 7], 0.75), ([5, 6], 0.5), ([2, 3, 3, 3], 2 / 3), ([11], 0)]
 )

@@ -9,7 +9,7 @@ KEY_RELATION, LEXICAL_TYPE, RULE, DEPENDENCY, CHAIN = "1", "2", "3", "6", "7"
 SYNTACTIC = (LEXICAL_TYPE, RULE, CHAIN)
 
 Discriminant: TypeAlias = str  # "start end<tab>type<tab>key", with the key in lower case
-Tree: TypeAlias = str  # for each node, top-down, "<newline>start end<tab>label"; a lexical entry ends in ENTRY
+Tree: TypeAlias = str  # for each node, top-down, "<newline>label<tab>start end"; a lexical entry ends in ENTRY
 ENTRY = '"'
 
 
@@ -36,11 +36,13 @@ def chosen_trees(log: Log) -> list[Tree]:
 
 def on_span(tree: Tree, span: str) -> tuple[list[str], str | None]:
     """The rules on a span, top-down, and its lexical entry."""
-    opening = f"\n{span}\t"
-    if opening not in tree:
-        return [], None
-    labels = [rest.partition("\n")[0] for rest in tree.split(opening)[1:]]
-    return (labels[:-1], labels[-1]) if labels[-1].endswith(ENTRY) else (labels, None)
+    *above, _ = tree.split(f"\t{span}\n")
+    before, is_lexical, _ = tree.partition(f"\t{span}{ENTRY}")
+    return [part.rpartition("\n")[2] for part in above], before.rpartition("\n")[2] if is_lexical else None
+
+
+def has_rule(tree: Tree, span: str, rule: str) -> bool:
+    return f"\n{rule}\t{span}\n" in tree
 
 
 def edges(span: str) -> tuple[int, int]:

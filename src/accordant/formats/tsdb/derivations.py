@@ -8,9 +8,11 @@ from accordant.model.decision_log import ENTRY
 
 _QUOTED = r'"(?:[^"\\]|\\\\(?:\\.|[^\\])|\\[^\\])*"'
 _TERMINAL = rf'\(\s*{_QUOTED}(?:[^()"]|{_QUOTED})*\)'
-_NODE = r'\(\s*\d+\s+\^?([^\s\\()"]+)\S*\s+\S+\s+(\d+)\s+(\d+)\s*'
 _ROOT = r'^\s*\(\s*[^\s()"]+\s*\('
-_TREE = rf'^(?:\n\d{{1,9}} \d{{1,9}}\t[^\s()"]+{ENTRY}?)*\n\d{{1,9}} \d{{1,9}}\t[^\s()"]+{ENTRY}$'
+# Replacing without capture groups is several times quicker, and leaves the label before its span.
+_OPENING, _SCORE = r"[ )]*\( ?\d+ \^?", r"(?:\\\S*)? \S+ "
+_NODE = r'\n[^\s()"]+\t\d{1,9} \d{1,9}'
+_TREE = rf"^(?:{_NODE}{ENTRY}?)*{_NODE}{ENTRY}$"
 _WORDS = re.compile(rf"(\d+)\s+(\d+)\s*((?:{_TERMINAL}\s*)+)")
 
 
@@ -18,10 +20,15 @@ def with_trees(results: pl.DataFrame) -> pl.DataFrame:
     """`derivation` becomes `tree`, which is null if the derivation is damaged."""
     bare, tree = pl.col("derivation"), pl.col("tree")
     is_balanced = bare.str.count_matches("(", literal=True) == bare.str.count_matches(")", literal=True)
-    nodes = bare.str.replace(_ROOT, "(").str.to_lowercase().str.replace_all(rf"[\s)]*{_NODE}", "\n${2} ${3}\t${1}")
+    nodes = (
+        bare.str.replace(_ROOT, "(").str.to_lowercase().str.replace_all(_OPENING, "\n").str.replace_all(_SCORE, "\t")
+    )
     return (
         results.with_columns(bare.str.replace_all(rf"(?:{_TERMINAL}\s*)+", ENTRY))
-        .with_columns(tree=pl.when(is_balanced).then(nodes.str.strip_chars_end(") \t\r")))
+        .with_columns(
+            bare.str.replace_all(r"(?:\\n|\s){2,}|\\n|\t", " ").str.replace_all(f" {ENTRY}", ENTRY, literal=True)
+        )
+        .with_columns(tree=pl.when(is_balanced).then(nodes.str.strip_chars_end(") \r")))
         .with_columns(tree=pl.when(tree.str.contains(_TREE)).then(tree))
         .drop("derivation")
     )

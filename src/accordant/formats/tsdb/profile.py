@@ -62,7 +62,7 @@ class Profile:
             .join(self._chosen(with_meanings), _PARSE, how="left")
         )
         text = unescaped(pl.col("i-input").fill_null("")).str.strip_chars().str.normalize("NFC")
-        root = pl.col("trees").str.extract_groups(r"^\n(\d+) (\d+)").struct
+        root = pl.col("trees").str.extract_groups(r"\t(\d+) (\d+)").struct
         return (
             items.unique("i-id", keep="first")
             .select("i-id", text=text)
@@ -152,10 +152,19 @@ def _by_parse(marks: pl.DataFrame) -> pl.DataFrame:
         "no": [_CLICKED_NO, _IMPLIED_NO],
         "clicked": [_CLICKED_YES, _CLICKED_NO],
     }
+    by_state = (
+        marks.select(
+            _PARSE,
+            state,
+            mark=pl.when(~kind.is_in([_TREE_SELECTED, _ALL_REJECTED])).then(line),
+            selected=kind == _TREE_SELECTED,
+        )
+        .group_by(_PARSE, state)
+        .agg(mark.str.join("\n"), pl.col("selected").any())
+        .with_columns(mark.str.to_lowercase().replace("", None))
+    )
     return (
-        marks.select(_PARSE, state, kind, mark=pl.when(~kind.is_in([_TREE_SELECTED, _ALL_REJECTED])).then(line))
-        .with_columns(pl.when(state.is_in(each)).then(mark).alias(name) for name, each in states.items())
+        by_state.with_columns(pl.when(state.is_in(each)).then(mark).alias(name) for name, each in states.items())
         .group_by(_PARSE)
-        .agg(pl.col(list(states)).str.join("\n"), selected=(kind == _TREE_SELECTED).any())
-        .with_columns(pl.col(list(states)).str.to_lowercase())
+        .agg(pl.col(list(states)).str.join("\n"), pl.col("selected").any())
     )

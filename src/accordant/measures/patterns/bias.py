@@ -80,23 +80,23 @@ def _label_terms(votes: Votes, coders: int) -> tuple[Codes, _Terms]:
     """The terms of each coder and label. A rating counts for every label that its item got, if it got several."""
     counts = votes.counts
     kinds = votes.kinds
-    first_entry, raters = np.cumsum(kinds) - kinds, votes.raters[counts.unit]
-    scale, share = raters / (raters - 1), counts.first / raters
-    variance = scale**2 * share * (1 - share)
-    disputed = np.flatnonzero((kinds > 1)[votes.item])
+    first_entry = np.cumsum(kinds) - kinds
+    disputed = (kinds > 1)[votes.item]
     # A document's items are tested together; independent ones go in blocks that fit the processor's cache.
     step = _RATINGS_AT_ONCE if votes.unit is None else max(1, len(disputed))
     keys: list[Codes] = [np.zeros(0, dtype=np.intp)]
     parts = [_Terms(*np.zeros((3, 0)))]
     for start in range(0, len(disputed), step):
-        rating = disputed[start : start + step]
+        rating = start + np.flatnonzero(disputed[start : start + step])
         lengths = kinds[votes.item[rating]]
         entry, rating = ranges(first_entry[votes.item[rating]], lengths), np.repeat(rating, lengths)
         label = counts.label[entry]
         present, test = compact(votes.coder[rating].astype(np.intp) * votes.labels + label, coders * votes.labels)
-        excess = scale[entry] * ((votes.label[rating] == label) - share[entry])
+        raters = votes.raters[counts.unit[entry]]
+        scale, share = raters / (raters - 1), counts.first[entry] / raters
+        excess, variance = scale * ((votes.label[rating] == label) - share), scale**2 * share * (1 - share)
         keys.append(present)
-        parts.append(_terms(votes, test, len(present), counts.unit[entry], excess, variance[entry]))
+        parts.append(_terms(votes, test, len(present), counts.unit[entry], excess, variance))
     present, test = compact(np.concatenate(keys), coders * votes.labels)
     return present, _Terms(*(sum_by(test, np.concatenate(each), len(present)) for each in zip(*parts, strict=True)))
 

@@ -35,13 +35,15 @@ class Edits(NamedTuple):
 
 def window_tally(first: Codes, second: Codes, window: int | None, both_ways: bool) -> Windows:
     words = int(first[-1])
-    before = [np.repeat(np.arange(len(ends), dtype=np.int32), np.diff(ends, prepend=0)) for ends in (first, second)]
+    size, reverse_size = (window or max(1, round(words / len(ends) / 2)) for ends in (first, second))
+    # Segment numbers may wrap around: a window holds too few boundaries for that to change their differences.
+    narrow = np.min_scalar_type(min(max(size, reverse_size), words))
+    before = [np.repeat(np.arange(len(ends)).astype(narrow), np.diff(ends, prepend=0)) for ends in (first, second)]
 
     def errors(size: int) -> tuple[int, int, int]:
         one, other = (segment[size:] - segment[:-size] for segment in before)
         return len(one), int(np.count_nonzero((one > 0) != (other > 0))), int(np.count_nonzero(one != other))
 
-    size, reverse_size = (window or max(1, round(words / len(ends) / 2)) for ends in (first, second))
     forward = errors(size)
     return Windows(*forward, *(errors(reverse_size) if both_ways and reverse_size != size else forward))
 

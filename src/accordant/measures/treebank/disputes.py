@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from accordant.measures.comparison import excerpt, numbered
 from accordant.measures.treebank.options import WHOLE_TREE, Side, options_of
-from accordant.model.decision_log import CHAIN, DEPENDENCY, KEY_RELATION, LEXICAL_TYPE, RULE, Log, edges
+from accordant.model.decision_log import CHAIN, DEPENDENCY, ENTRY, KEY_RELATION, LEXICAL_TYPE, RULE, Log, edges
 from accordant.result.disagreements import Disagreement, Dispute
 from accordant.result.drawings import Mark, TextDrawing
 
@@ -73,12 +73,8 @@ def _own_nodes(own: Side, other: Side) -> str:
     """What tells this coder's choice from the other's."""
     if len(own.trees) == len(other.trees) == 1:
         theirs = set(other.trees[0].split("\n"))
-        found = [node for node in own.trees[0].split("\n") if node not in theirs]
+        found = [node.rstrip(ENTRY).split("\t") for node in own.trees[0].split("\n") if node not in theirs]
     else:
-        found = sorted(own.yes & other.no)
-    named = [
-        f"{node.rpartition(chr(9))[2].rstrip(chr(34))} on {start + 1}-{end}"
-        for node in found
-        for start, end in [edges(node.partition("\t")[0])]
-    ]
+        found = [mark.split("\t")[::-2] for mark in sorted(own.yes & other.no)]
+    named = [f"{label} on {edges(span)[0] + 1}-{edges(span)[1]}" for label, span in found]
     return excerpt(", ".join(named)) or "another tree"

@@ -14,6 +14,7 @@ from accordant.model.decision_log import (
     Tree,
     chosen_trees,
     edges,
+    has_rule,
     lines,
     on_span,
     same_grammar,
@@ -79,8 +80,7 @@ def inferred(own: Side, other: Side, option: Discriminant) -> Answer:
     span, kind, key = option.split("\t")
     found: Answer = None
     if kind in SYNTACTIC:
-        answers = {_in_tree(tree, span, kind, key, other, option) for tree in own.trees}
-        found = answers.pop() if len(answers) == 1 else None
+        found = _unanimous([_in_tree(tree, span, kind, key, other, option) for tree in own.trees])
         if found is None and _is_ruled_out(own, span, kind):
             return False
     elif kind == DEPENDENCY and own.log.meanings:
@@ -90,10 +90,14 @@ def inferred(own: Side, other: Side, option: Discriminant) -> Answer:
     return found
 
 
+def _unanimous(answers: list[Answer]) -> Answer:
+    return answers[0] if answers and answers.count(answers[0]) == len(answers) else None
+
+
 def _in_tree(tree: Tree, span: str, kind: str, key: str, other: Side, option: Discriminant) -> Answer:
-    rules, entry = on_span(tree, span)
     if kind == RULE:
-        return key.partition("@")[0] in rules
+        return has_rule(tree, span, key.partition("@")[0])
+    rules, entry = on_span(tree, span)
     if entry is None:
         return kind != LEXICAL_TYPE and key.split("@") == rules
     if kind == CHAIN and key.split("@")[:-1] != rules:
@@ -122,8 +126,7 @@ def _is_ruled_out(own: Side, span: str, kind: str) -> bool:
 
 def _in_meanings(own: Side, key: str) -> Answer:
     def in_all(triple: str) -> Answer:
-        answers = {holds(mrs, triple) for mrs in own.log.meanings.split("\n")}
-        return answers.pop() if len(answers) == 1 else None
+        return _unanimous([holds(mrs, triple) for mrs in own.log.meanings.split("\n")])
 
     for mark in own.yes | own.no:
         _, kind, marked = mark.split("\t")
