@@ -34,7 +34,7 @@ FILES = {
     "bio.conll": BIO,
     "bioes.conll": BIO.replace("I-", "E-").replace("B-PER", "S-PER").replace(" ", "\tX\t").replace("\n", "\r\n"),
     "studio.json": json.dumps(
-        [{"id": 1, "data": {"text": TEXT}, "annotations": [{"completed_by": 1, "result": RESULTS}]}]
+        [{"id": 1, "data": {"text": "a title", "body": TEXT}, "annotations": [{"completed_by": 1, "result": RESULTS}]}]
     ),
     "prodigy.jsonl": json.dumps(
         {
@@ -79,6 +79,13 @@ def test_a_discontinuous_span_is_one_span(write):
     scores = accordant.spans(first, second, length=20).scores
     assert (scores["exact_f1"], scores["overlap_f1"], scores["unitizing_alpha"]) == (0, 1, 1)
     assert accordant.spans(first, write("c.ann", "T1\tX 4 7\tand\n")).scores["overlap_f1"] == 0
+
+
+def test_label_studio_spans_are_trimmed_by_their_quotes_if_the_text_is_a_link(write):
+    trimmed = json.loads(json.dumps(RESULTS).replace('"New York "', '"New York"').replace("15", "14"))
+    annotations = [{"completed_by": user, "result": result} for user, result in enumerate((RESULTS, trimmed))]
+    export = write("t.json", json.dumps([{"data": {"text": "s3://texts/1"}, "annotations": annotations}]))
+    assert [accordant.spans(export, trim=trim).scores["exact_f1"] for trim in (True, False)] == [1, 0.5]
 
 
 def test_label_is_not_taken_for_a_filter(write):

@@ -34,8 +34,7 @@ class Scale:
 SCALES = {
     "krippendorff": Scale(
         "Krippendorff's and Carletta's thresholds",
-        "Carletta, J. (1996). Assessing agreement on classification tasks: the kappa statistic. "
-        "Computational Linguistics 22(2).",
+        "Carletta (1996), after Krippendorff (1980) [the thresholds, as van der Vliet's talk gives them].",
         ((-1.0, "unreliable"), (0.67, "tentative"), (0.8, "reliable")),
     ),
     "landis-koch": Scale(

@@ -2,11 +2,12 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from accordant.formats.exports import (
+    Annotation,
     Records,
     chosen_control,
     label_studio_annotations,
@@ -43,19 +44,33 @@ def _label_studio(records: Records, settings: Settings) -> Shelved:
         [result for result in each.results if _is_span(result) and result.get("from_name") == control]
         for each in annotations
     ]
-    targets = {str(result.get("to_name")) for results in found for result in results}
+    field = _text_field(annotations, found)
     documents: _Documents = defaultdict(dict)
     for each, results in zip(annotations, found, strict=True):
         with records.reading(each.row, "Label Studio"):
-            texts = [each.data[name] for name in (*sorted(targets), "text") if isinstance(each.data.get(name), str)]
-            is_text = texts and all(
-                "text" in result["value"] or isinstance(result["value"]["start"], int) for result in results
-            )
-            document = SpanDocument(texts[0] if is_text and "://" not in texts[0][:8] else None, str(records.path))
+            document = SpanDocument(None if field is None else each.data[field] + "", str(records.path))
             for result in results:
                 _add_quoted(document, result["value"], f"task {each.task}, coder {each.coder}")
             documents[each.coder][each.task] = document
     return Shelved(documents, notes)
+
+
+def _text_field(annotations: Sequence[Annotation], found: Sequence[Sequence[Mapping[str, Any]]]) -> str | None:
+    """A project may call it anything, so it is the field that holds the quotes. A recording or a link has none."""
+    holding = Counter[str]()
+    for each, results in zip(annotations, found, strict=True):
+        texts = {name: text for name, text in each.data.items() if isinstance(text, str)}
+        for result in results[:3]:
+            start, quote = whole(result["value"]["start"]), result["value"].get("text")
+            if isinstance(quote, str) and isinstance(start, int):
+                holding.update(
+                    name
+                    for name, text in texts.items()
+                    if quote.strip() in text[max(start - 50, 0) :][: len(quote) + 50] and len(text) > start / 2
+                )
+            elif isinstance(start, int) and "://" not in texts.get("text", "://")[:8]:
+                holding["text"] += 1
+    return max(sorted(holding), key=lambda name: (holding[name], name == "text"), default=None)
 
 
 def _add_quoted(document: SpanDocument, value: Mapping[str, Any], place: str) -> None:
@@ -70,6 +85,8 @@ def _add_quoted(document: SpanDocument, value: Mapping[str, Any], place: str) ->
                 place,
             )
             return
+    if text is None and quote and len(quote) == end - start:
+        document.quotes[start, end] = quote
     for label in value["labels"] or [""]:
         document.add([(start, end)], as_text(label), place)
 
