@@ -1,3 +1,4 @@
+import io
 import os
 import signal
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from accordant.cli import progress
 from accordant.cli.main import COMMANDS
 from tests.synthetic.discourse import write_corpus
 
@@ -62,6 +64,18 @@ def test_a_missing_extra_names_its_install_command(write, command, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     files = write("a.txt", "a\nb"), write("b.txt", "a b")
     assert 'pip install ".[cluster]"' in command("segments", *files, "--scheduler", "127.0.0.1:1", status=2)
+
+
+def test_long_work_shows_a_bar_on_a_terminal_only(monkeypatch):
+    monkeypatch.setattr(progress, "_PATIENCE", -1)
+    with progress.progress_bar() as show:
+        assert show is None
+    monkeypatch.setattr(sys, "stderr", terminal := io.StringIO())
+    monkeypatch.setenv("TERM", "xterm")
+    terminal.isatty = lambda: True
+    with progress.progress_bar() as show:
+        show(1, 4)
+    assert "25%" in terminal.getvalue()
 
 
 def test_scoring_trees_loads_no_heavy_library():
