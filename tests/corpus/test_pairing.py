@@ -41,3 +41,13 @@ def test_all_problems_are_listed_at_once_or_skipped(write):
         accordant.segments("a", "b")
     result = accordant.segments("a", "b", skip_invalid=True)
     assert (list(result.documents), [entry.name for entry in result.excluded]) == (["3"], ["1", "2"])
+
+
+def test_metadata_may_name_documents_with_their_extension(write):
+    for name in ("a/1.txt", "b/1.txt", "a/2.txt"):
+        write(name, "a b\nc")
+    write("b/2.txt", "a\nb c")
+    groups = accordant.segments(
+        "a", "b", by="genre", metadata=write("m.csv", "file,genre\n1.txt,news\n2.txt,blog\n")
+    ).groups
+    assert {name: scores["boundary_f1"].value for name, scores in groups["genre"].items()} == {"news": 1, "blog": 0.5}

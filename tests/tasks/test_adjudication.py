@@ -3,6 +3,8 @@ from pathlib import Path
 import openpyxl
 import polars as pl
 
+from tests.synthetic.discourse import rs3
+
 TABLE = "item,a,b\n1,x,x\n2,x,y\n3,y,x\n4,y,=z\n5,y,\n6,y,y\n"
 
 
@@ -53,3 +55,15 @@ def test_a_worklist_with_decisions_is_never_overwritten(write, command):
     assert Path("w.xlsx").read_bytes() == before
     write("saved.csv", "id;text;decision\nd1;café;oui\n".encode("cp1252"))
     assert "holds decisions" in command("labels", "t.csv", "--worklist", "saved.csv", status=2)
+
+
+def test_a_worklist_of_trees_reads_back_beside_a_corpus_in_another_encoding(write, command):
+    trees = [rs3([("N", "span", "café"), ("S", name, "b")]).encode("cp1252") for name in ("cause", "result")]
+    arguments = "rst", write("a.rs3", trees[0]), write("b.rs3", trees[1]), "--encoding", "cp1252"
+    command(*arguments, "--worklist", "w.csv")
+    write("w.csv", Path("w.csv").read_bytes().replace(b",,,\r\n", ",cause,règle,\r\n".encode()))
+    assert command(*arguments, "--decisions", "w.csv", "--json")["decisions"] == {
+        "decided": 1,
+        "open": [],
+        "causes": {"règle": 1},
+    }

@@ -24,7 +24,8 @@ _SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t])"?[ \r]*(?=\n)', re.IGNORECASE)  
 
 def read_delimited(path: Path, encoding: str) -> pl.DataFrame:
     content = read_bytes(path)
-    if codecs.lookup(encoding).name != "utf-8":
+    # A worklist of ours has the mark, and stays UTF-8 whatever the encoding of the corpus.
+    if codecs.lookup(encoding).name != "utf-8" and not content.startswith(codecs.BOM_UTF8):
         content = decode(content, path, encoding).encode(errors="replace")
     content = content.removeprefix(codecs.BOM_UTF8)
     if b"\r" in content:
