@@ -74,12 +74,16 @@ def _columns(places: Codes, parts: list[Any]) -> Sums | Cells:
     if isinstance(parts[0], tuple):
         return Sums(places[:, 0], places[:, 1:], type(parts[0]), _matrix(parts, len(parts[0]), np.float64))
     places = np.repeat(places, list(map(len, parts)), axis=0)
-    answers = list(chain.from_iterable(chain.from_iterable(parts)))
+    labels, answers = sorted_codes(list(chain.from_iterable(chain.from_iterable(parts))))
+    counts = np.fromiter(chain.from_iterable(part.values() for part in parts), np.float64)
+    return Cells(places[:, 0], places[:, 1:], labels, answers.reshape(-1, 2), counts)
+
+
+def sorted_codes(answers: Sequence[Any]) -> tuple[list[Any], Codes]:
+    """The distinct answers, sorted as Cells need them, and each answer's place among them."""
     labels = sorted(set(answers))
     code = {label: number for number, label in enumerate(labels)}
-    coded = np.fromiter(map(code.__getitem__, answers), np.int32, len(answers)).reshape(-1, 2)
-    counts = np.fromiter(chain.from_iterable(part.values() for part in parts), np.float64)
-    return Cells(places[:, 0], places[:, 1:], labels, coded, counts)
+    return labels, np.fromiter(map(code.__getitem__, answers), np.int32, len(answers))
 
 
 def join(batches: Iterable[Tallies]) -> Tallies:

@@ -102,17 +102,14 @@ class SyntaxComparer(Comparer):
         return parse(source)
 
     def compare(self, pairing: Pairing) -> Comparison:
-        first, second = pairing.versions
-        if type(first) is not type(second):
-            raise refusal("one coder has dependencies and the other brackets", "Compare trees of one kind")
-        places = places_of(first, second)
+        places = places_of(*pairing.versions)
         if places is None:
             remark = (
                 "Trees without words that differ in their number of leaves count only for exact match and tree alpha"
             )
             return Comparison({"exact": Hits(0, 1)}, 1, 10, [remark])
         remarks = [] if places[0] == places[1] else ["The coders' tokens differ, and were aligned by character"]
-        if isinstance(first, Phrases):
+        if isinstance(pairing.versions[0], Phrases):
             return Comparison(*matching.phrase_tally(pairing.versions, places), remarks)
         return Comparison(*matching.dependency_tally(*map(matching.attachments, pairing.versions, places)), remarks)
 
@@ -120,7 +117,6 @@ class SyntaxComparer(Comparer):
         return version.shape
 
     def dispute(self, pairing: Pairing, drawn: bool) -> Dispute:
-        self.compare(pairing)  # which refuses a pair that is listed as invalid
         name, places = pairing.document, places_of(*pairing.versions)
         if places is None:
             answers = {

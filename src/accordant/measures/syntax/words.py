@@ -12,6 +12,8 @@ _NO_WORD = "_"
 
 def places_of(first: Dependencies | Phrases, second: Dependencies | Phrases) -> tuple[list[Place], list[Place]] | None:
     """None if the sentences have no words and differ in their number of leaves."""
+    if type(first) is not type(second):
+        raise refusal("one coder has dependencies and the other brackets", "Compare trees of one kind")
     if first.words == second.words or not (_has_words(first) and _has_words(second)):
         places = [(at, at + 1, 0) for at in range(len(first.words))]
         return (places, places) if len(first.words) == len(second.words) else None

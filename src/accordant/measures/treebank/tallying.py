@@ -25,7 +25,7 @@ from accordant.model.decision_log import (
 )
 from accordant.stats.arrays import Codes, ranges
 from accordant.stats.coefficients import Hits, Matches
-from accordant.stats.tallies import Cells, Pair, Sums, Tallies
+from accordant.stats.tallies import Cells, Pair, Sums, Tallies, sorted_codes
 
 MOST_DISPUTED = Topic(
     "discriminants", "Rules, types and predicates most often disputed", "discriminant", "Options on the {}"
@@ -111,13 +111,13 @@ class _Answered:
         row, outcome = np.divmod(np.repeat(np.arange(len(self.sizes)), self.sizes), 3)
         topics, rules = list(map(_topics_of, code)), list(map(_rule_of, code))
         sizes = np.fromiter(map(len, topics), np.intp, len(topics))
-        names, topic = _coded([*(name for each in topics for name in each), AGREED, DISPUTED])
+        names, topic = sorted_codes([*(name for each in topics for name in each), AGREED, DISPUTED])
         entry, each = (
             ranges((np.cumsum(sizes) - sizes)[option], sizes[option]),
             np.repeat(np.arange(len(row)), sizes[option]),
         )
         answers = np.column_stack([topic[entry], np.where(outcome[each] == 2, topic[-1], topic[-2])])
-        labels, rule = _coded([*rules, *(name for rival in self.rivals for name in rival[1:])])
+        labels, rule = sorted_codes([*rules, *(name for rival in self.rivals for name in rival[1:])])
         shared = np.flatnonzero((outcome == 0) & np.array(list(map(bool, rules)), bool)[option])
         rows = np.concatenate([row[shared], np.array([rival[0] for rival in self.rivals], np.intp)])
         given = np.concatenate([np.repeat(rule[option[shared]], 2), rule[len(rules) :]]).reshape(-1, 2)
@@ -125,12 +125,6 @@ class _Answered:
             "topics": Cells(unit[row[each]], pair[row[each]], names, answers, np.ones(len(each))),
             "rules": Cells(unit[rows], pair[rows], labels, given, np.ones(len(rows))),
         }
-
-
-def _coded(names: Sequence[str]) -> tuple[list[str], Codes]:
-    labels = sorted(set(names))
-    code = {label: at for at, label in enumerate(labels)}
-    return labels, np.array([code[name] for name in names], np.int32)
 
 
 @lru_cache(maxsize=1 << 16)
